@@ -1,0 +1,60 @@
+"""How Chrome is set up on every Target. No flag holds a space: the image splits on them."""
+
+PAGE_WIDTH, PAGE_HEIGHT = 1280, 800
+
+_FEATURES_OFF = (
+    # A page that is frozen or loaded ahead of time escapes the engine's view of a tab.
+    "BackForwardCache",
+    "Prerender2",
+    # Calls to Google.
+    "AutofillServerCommunication",
+    "MediaRouter",
+    "NetworkTimeServiceQuerying",
+    "OptimizationHints",
+    "Translate",
+)
+
+COMMON = (
+    "--no-startup-window",
+    # Keeps session cookies. The old tabs are deleted before each start.
+    "--restore-last-session",
+    "--no-first-run",
+    "--no-default-browser-check",
+    "--disable-search-engine-choice-screen",
+    "--hide-crash-restore-bubble",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-component-extensions-with-background-pages",
+    "--disable-default-apps",
+    "--disable-extensions",
+    "--disable-sync",
+    "--disable-breakpad",
+    "--disable-domain-reliability",
+    "--disable-field-trial-config",
+    "--metrics-recording-only",
+    "--no-pings",
+    "--disable-background-timer-throttling",
+    "--disable-backgrounding-occluded-windows",
+    "--disable-renderer-backgrounding",
+    "--disable-hang-monitor",
+    "--disable-back-forward-cache",
+    "--disable-smooth-scrolling",
+    "--disable-blink-features=AutomationControlled",
+    # A keyring would ask for its password on a screen that nobody may be watching.
+    "--password-store=basic",
+    "--use-mock-keychain",
+    f"--disable-features={','.join(_FEATURES_OFF)}",
+)
+
+#: Written to a new profile. With the file there, Chrome also honours --restore-last-session.
+PREFERENCES = {
+    "session": {"restore_on_startup": 1},
+    "credentials_enable_service": False,
+    "profile": {"password_manager_leak_detection": False},
+    "autofill": {"profile_enabled": False, "credit_card_enabled": False},
+    "translate": {"enabled": False},
+    "search": {"suggest_enabled": False},
+    "signin": {"allowed_on_next_startup": False},
+    "alternate_error_pages": {"enabled": False},
+    "net": {"network_prediction_options": 2},
+}
