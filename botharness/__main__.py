@@ -1,0 +1,3 @@
+from botharness.cli import main
+
+main()

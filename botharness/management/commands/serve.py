@@ -1,0 +1,72 @@
+import asyncio
+import gc
+import os
+import signal
+import socket
+from argparse import ArgumentParser
+from typing import Any
+
+import uvloop
+from django.conf import settings
+from django.core.management.base import BaseCommand, CommandError
+
+from botharness import address, running
+from botharness.people import links
+from browser_plugin import host as live
+
+
+class Command(BaseCommand):
+    help = "Run the Host, and print a single-use sign-in link."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--host", default="127.0.0.1", help="the address to listen on")
+        parser.add_argument("--port", default=8000, type=int, help="0 picks a free one")
+
+    def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
+        try:
+            with running.only_host(), _listen(host, port) as listener:
+                self._run(host, listener)
+        except running.AlreadyRunning:
+            raise CommandError(
+                f"A Host is already running on {settings.HOME}. Stop it first, or give this one "
+                "a BOTHARNESS_HOME of its own."
+            ) from None
+
+    def _run(self, host: str, listener: socket.socket) -> None:
+        port = listener.getsockname()[1]
+        address.listen_on(host)
+        running.note_address(host, port)
+        base = address.base_url(host, port)
+        link = base + links.make(links.first_administrator(), actor=links.HOST_START)
+        greeting = (
+            f"BotHarness Browser is ready at {base}\n"
+            f"Sign in with this link, once, within {links.LIFETIME.seconds // 60} minutes:\n{link}"
+        )
+        uvloop.run(self._serve(host, listener, greeting))
+
+    async def _serve(self, host: str, listener: socket.socket, greeting: str) -> None:
+        stop = asyncio.Event()
+        for number in (signal.SIGINT, signal.SIGTERM):
+            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+        from botharness import asgi, server
+
+        port = listener.getsockname()[1]
+        async with live.running(host=host, port=port), server.serving(asgi.application, listener):
+            gc.freeze()  # Or every full collection walks all the imported code, on the loop.
+            self.stdout.write(greeting)
+            self.stdout.flush()
+            await stop.wait()
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family, backlog=512)
+    except (OSError, OverflowError) as error:
+        reason = os.strerror(n) if (n := getattr(error, "errno", 0) or 0) > 0 else error
+        raise CommandError(
+            f"Cannot listen on {host}:{port}: {reason}. Choose another with --host or --port."
+        ) from None
+    listener.setblocking(False)
+    return listener

@@ -1,0 +1,12 @@
+from django.contrib import admin
+from django.urls import include, path
+
+from botharness.people import urls as people
+from browser_plugin.web import urls as web
+
+urlpatterns = [
+    *people.urlpatterns,
+    path("admin/", admin.site.urls),
+    path("", include(web.urlpatterns)),
+]
+websocket_urlpatterns = web.websocket_urlpatterns

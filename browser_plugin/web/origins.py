@@ -1,0 +1,14 @@
+"""Whether a request was meant for this Host, and came from one of its own pages."""
+
+from django.conf import settings
+from django.http.request import split_domain_port, validate_host
+
+
+def host_is_ours(host: str) -> bool:
+    domain, _ = split_domain_port(host)
+    return bool(domain) and validate_host(domain, settings.ALLOWED_HOSTS)
+
+
+def origin_is_ours(origin: str, host: str) -> bool:
+    """The port counts: another one on this machine is someone else's site, with our cookies."""
+    return origin in (f"http://{host}", f"https://{host}", *settings.CSRF_TRUSTED_ORIGINS)
