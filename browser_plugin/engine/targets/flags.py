@@ -1,20 +1,31 @@
 """How Chrome is set up on every Target. No flag holds a space: the image splits on them."""
 
-PAGE_WIDTH, PAGE_HEIGHT = 1280, 800
+#: Leaves a page 1280 by 800 under Chrome's tabs and toolbar.
+WINDOW_WIDTH, WINDOW_HEIGHT = 1280, 887
 
 _FEATURES_OFF = (
     # A page that is frozen or loaded ahead of time escapes the engine's view of a tab.
     "BackForwardCache",
     "Prerender2",
+    # A frozen tab must not freeze another Bot's.
+    "ProcessPerSiteUpToMainFrameThreshold",
+    # These hold back input or its effects until a frame is drawn.
+    "DeferRendererTasksAfterInput",
+    "PaintHolding",
     # Calls to Google.
+    "AimEnabled",
+    "PreconnectToSearch",
     "AutofillServerCommunication",
     "MediaRouter",
     "NetworkTimeServiceQuerying",
     "OptimizationHints",
     "Translate",
+    # It aborts preflighted redirects while the engine is checking requests.
+    "AvoidCorsURLLoaderRestartOnRedirect",
+    "msForceBrowserSignIn",
 )
 
-COMMON = (
+_COMMON = (
     "--no-startup-window",
     # Keeps session cookies. The old tabs are deleted before each start.
     "--restore-last-session",
@@ -39,10 +50,13 @@ COMMON = (
     "--disable-hang-monitor",
     "--disable-back-forward-cache",
     "--disable-smooth-scrolling",
+    "--disable-popup-blocking",
+    "--blink-settings=lazyLoadEnabled=false",
     "--disable-blink-features=AutomationControlled",
     # A keyring would ask for its password on a screen that nobody may be watching.
     "--password-store=basic",
     "--use-mock-keychain",
+    "--enable-features=SkipListAccountsWithoutGaiaCookies",
     f"--disable-features={','.join(_FEATURES_OFF)}",
 )
 
@@ -52,9 +66,15 @@ PREFERENCES = {
     "credentials_enable_service": False,
     "profile": {"password_manager_leak_detection": False},
     "autofill": {"profile_enabled": False, "credit_card_enabled": False},
+    # A Bot can read a downloaded PDF, and not Chrome's viewer.
+    "plugins": {"always_open_pdf_externally": True},
     "translate": {"enabled": False},
     "search": {"suggest_enabled": False},
     "signin": {"allowed_on_next_startup": False},
     "alternate_error_pages": {"enabled": False},
     "net": {"network_prediction_options": 2},
 }
+
+
+def command_line(*more: str) -> list[str]:
+    return [*_COMMON, f"--window-size={WINDOW_WIDTH},{WINDOW_HEIGHT}", *more]

@@ -12,6 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from browser_plugin.engine.errors import BrowserError
+from browser_plugin.engine.targets import inside
 from browser_plugin.engine.targets.stream import Stream
 
 EXIT_SECONDS = 5
@@ -72,21 +73,10 @@ class LocalRuntime:
         return await self._stream.receive()
 
     async def resolve(self, host: str) -> list[str]:
-        try:
-            found = await asyncio.get_running_loop().getaddrinfo(host, 0, type=socket.SOCK_STREAM)
-        except (OSError, UnicodeError):
-            return []
-        return [str(address[0]) for *_, address in found]
+        return await asyncio.to_thread(inside.resolve, host)
 
     async def is_own_address(self, address: str) -> bool:
-        # Only an address of this machine can be bound.
-        family = socket.AF_INET6 if ":" in address else socket.AF_INET
-        try:
-            with socket.socket(family, socket.SOCK_DGRAM) as probe:
-                probe.bind((address, 0))
-        except OSError:
-            return False
-        return True
+        return inside.owns(address)
 
     async def stage_upload(self, path: Path) -> str:
         return str(path)
@@ -99,6 +89,9 @@ class LocalRuntime:
                 "download_failed",
                 f"The download could not be saved ({error.strerror}). Download it again.",
             ) from error
+
+    async def ran_out_of_memory(self) -> bool:
+        return False
 
     async def stop(self) -> None:
         # Chrome takes the end of its pipe as a request to close, and saves its cookies.

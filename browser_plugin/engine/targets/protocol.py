@@ -1,5 +1,6 @@
 """What the engine needs from the place where Chrome runs."""
 
+from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import Protocol
 
@@ -34,8 +35,17 @@ class Runtime(Protocol):
     async def collect_download(self, guid: str, destination: Path) -> None:
         """Moves a finished download out to a Host path, as a regular file."""
 
+    async def ran_out_of_memory(self) -> bool:
+        """Whether a process was killed at the runtime's memory limit since this was last asked."""
+
     async def stop(self) -> None:
         """Waits for Chrome to exit, ends it if it does not, and frees all but the profile."""
+
+
+#: Is told what a slow start is waiting for, and how far that has come in percent.
+Progress = Callable[[str, int], None]
+#: Runs a Celery task by name to its end, and raises what it refuses as a BrowserError.
+RunTask = Callable[..., Awaitable[None]]
 
 
 class Target(Protocol):
@@ -43,3 +53,9 @@ class Target(Protocol):
 
     async def start(self, profile: str) -> Runtime:
         """Starts Chrome on a browser profile, with no tab open."""
+
+    async def prepare(self, progress: Progress) -> None:
+        """Fetches what a start needs. Unlike a start, it may be cancelled."""
+
+    async def sweep(self) -> None:
+        """Stops every browser of this installation that no Host is using."""

@@ -2,6 +2,7 @@
 
 import asyncio
 import socket
+from contextlib import suppress
 from typing import Self
 
 CHUNK = 1 << 20
@@ -29,11 +30,12 @@ class Stream:
     async def answers(self, seconds: float) -> bool:
         """Whether Chrome is there. Only for a new stream, on which nothing else can arrive."""
         self.send(b'{"id":0,"method":"Browser.getVersion"}\0')
-        try:
-            await asyncio.wait_for(self._reader.readuntil(b"\0"), seconds)
-        except (asyncio.IncompleteReadError, OSError):
-            return False
-        return True
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                while data := await self.receive():
+                    if data.endswith(b"\0"):
+                        return True
+        return False
 
     def close(self) -> None:
-        self._writer.close()
+        self._writer.transport.abort()
