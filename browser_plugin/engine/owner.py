@@ -23,3 +23,4 @@ class Owner:
     #: While true, prompts that only a Human may answer (HTTP sign-in) are held open for them.
     human_driving: bool = False
     ref_prefixes: Iterator[str] = field(default_factory=_prefixes, repr=False)
+    tab_numbers: Iterator[int] = field(default_factory=lambda: count(1), repr=False)

@@ -51,6 +51,8 @@ class Tool(BaseModel):
     name: ClassVar[str]
     #: The arguments that the audit may keep as they are. Anything unlisted is dropped.
     audited: ClassVar[tuple[str, ...]] = ()
+    #: The text arguments of which the audit keeps only the length.
+    counted: ClassVar[tuple[str, ...]] = ()
 
     @property
     def kind(self) -> Kind:
@@ -62,7 +64,11 @@ class Tool(BaseModel):
         return None
 
     def summary(self) -> dict[str, Any]:
-        return self.model_dump(include=set(self.audited), exclude_defaults=True)
+        kept = self.model_dump(include=set(self.audited), exclude_defaults=True)
+        texts = {name: getattr(self, name) for name in self.counted}
+        return kept | {
+            f"{name}_chars": len(text) for name, text in texts.items() if text is not None
+        }
 
     async def run(self, call: Call) -> Result:
         raise NotImplementedError

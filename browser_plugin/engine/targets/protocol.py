@@ -38,6 +38,9 @@ class Runtime(Protocol):
     async def ran_out_of_memory(self) -> bool:
         """Whether a process was killed at the runtime's memory limit since this was last asked."""
 
+    async def discard_download(self, guid: str) -> None:
+        """Deletes a finished download that will not be kept. Never raises."""
+
     async def stop(self) -> None:
         """Waits for Chrome to exit, ends it if it does not, and frees all but the profile."""
 

@@ -1,0 +1,33 @@
+// What the Host may call. A refusal comes back as a value, to keep it apart from a fault.
+const operations = {
+  observe, arm, disarm, reach, throughFrame, settle, checkLanding, nextHumanInput,
+  openField, guardField, focusField, readField, afterKey, choose, pick, refuseUnchecking,
+  findFileInput, holdSubmits,
+  scrollPane, dressForPicture, undress, partBox, adoptRoot,
+  foundFileInput: () => fileInput,
+  takesSeveral: (input) => input.multiple,
+  isBusy: () => page.busy,
+  scrolled: () => scrolling?.(),
+  likelyHosts: (root) => likelyHosts(root ? [root] : lastRoots),
+  viewport: () => [innerWidth, innerHeight],
+  ownFrame(frameId, element) {
+    frameIds.set(element, frameId);
+    frameOwners.set(frameId, new WeakRef(element));
+  },
+};
+
+const refused = (error) => {
+  if (error instanceof Refusal) return { refusal: [error.code, error.message.toWellFormed()] };
+  throw error;
+};
+
+watchSecrets(document);
+watchPointer();
+globalThis.botharness = (name, ...args) => {
+  try {
+    const result = operations[name](...args);
+    return result instanceof Promise ? result.catch(refused) : result;
+  } catch (error) {
+    return refused(error);
+  }
+};

@@ -1,0 +1,54 @@
+// Receives what the page's world reports: see page/hints.js and page/causes.js.
+const listeners = Object.fromEntries(Object.values(INTERESTS).map((name) => [name, new WeakSet()]));
+const knownRoots = new WeakSet();
+const page = { carrier: null, busy: false, onIdle: null };
+
+function adoptRoot(root) {
+  if (knownRoots.has(root)) return;
+  knownRoots.add(root);
+  if (root.mode === "closed") closedRoots.set(root.host, root);
+  for (const interest in listeners) {
+    root.addEventListener(CHANNEL + interest, (event) => listeners[interest].add(event.target), true);
+  }
+  watchSecrets(root);
+}
+
+function connect({ relatedTarget: carrier }) {
+  page.carrier = carrier;
+  const on = carrier.addEventListener.bind(carrier);
+  on("root", () => adoptRoot(carrier.parentNode));
+  for (const interest in listeners) {
+    on(interest, (event) => listeners[interest].add(event.relatedTarget));
+  }
+  for (const flag of ["busy", "observes", "loop", "deferred", "ticking"]) {
+    on(flag, () => (page[flag] = true));
+  }
+  on("idle", () => {
+    page.busy = false;
+    page.onIdle?.();
+  });
+}
+
+addEventListener(CHANNEL, connect, { once: true });
+const tellPage = (type) => page.carrier?.dispatchEvent(new Event(type));
+
+function listensTo(interest, target, names = target instanceof Element ? attributeNames(target) : []) {
+  return (
+    listeners[interest].has(target) ||
+    names.some((name) => name.startsWith("on") && INTERESTS[name.slice(2)] === interest)
+  );
+}
+
+function heardOnPath(interest, element) {
+  const hears = (node) => listensTo(interest, node) || listensTo(interest, node.getRootNode());
+  return listensTo(interest, window) || !!closest(element, hears);
+}
+
+// A closed root that the parser made passes no hook, so the Host asks Chrome about likely hosts.
+const LIKELY_HOSTS = "div,section,article,aside,nav,header,footer,main,:is(span,p):empty";
+function likelyHosts(roots) {
+  return roots
+    .flatMap((root) => [...root.querySelectorAll("*")])
+    .filter((element) => tagOf(element).includes("-") || matches(element, LIKELY_HOSTS))
+    .filter((element) => !rootOf(element));
+}

@@ -1,0 +1,93 @@
+// How the walk writes whatever a person can operate.
+const isToken = (token) => token.includes(CONTROL) || token.includes(FRAME);
+
+function controlToken(element, role, name, states) {
+  walk.written++;
+  walk.controls++;
+  const hint = name ? "" : hintOf(element);
+  return `${CONTROL}${walk.prefix}${numberFor(element, role)} ${role} ${quote(name)}${states}${hint && ` hint=${quote(hint)}`}]`;
+}
+
+// Walks an element's content, and takes it back out to be placed by the caller.
+function capture(element, tag, here) {
+  const start = out.length;
+  const { controls } = walk;
+  writeContent(element, tag, here);
+  return { tokens: out.splice(start), nested: walk.controls > controls };
+}
+
+function putBack(tokens) {
+  for (const token of tokens) out.push(token);
+}
+
+const bare = (text) => text.replaceAll(" ", "");
+
+function writeControl(element, tag, role, names, here) {
+  const name = nameOf(element, role);
+  let states = statesOf(element, tag, role, name, names, here.disabled);
+  if (CHILDLESS.has(tag) || (TEXT_ROLES.has(role) && isTextField(element))) {
+    return void out.push(controlToken(element, role, name, states));
+  }
+  here.inControl = role !== "listbox";
+  const { tokens, nested } = capture(element, tag, here);
+  const shown = plainText(nested ? tokens.filter((token) => !isToken(token)) : tokens);
+  const said = shown === name || bare(name).includes(bare(shown));
+  if (!nested && !said) states += ` ${TEXT_ROLES.has(role) ? "value" : "text"}=${quote(shown)}`;
+  out.push(controlToken(element, role, name, states));
+  if (nested) putBack(said && !tokens.includes("\n") ? tokens.filter(isToken) : tokens);
+}
+
+function isOperable(element) {
+  if (getComputedStyle(element).visibility !== "visible") return false;
+  if (labelsOf(element).some((label) => isRendered(label, FULLY) && !isOutOfSight(label, getComputedStyle(label)))) return true;
+  const { width, height } = boxOf(element);
+  return width > 2 && height > 2 && isRendered(composedParent(element), FULLY) && !isOutOfSight(element, getComputedStyle(element)) &&
+    !closest(composedParent(element), (node) => !isViewport(node) && getComputedStyle(node).display !== "inline" && isCollapsed(node, getComputedStyle(node)));
+}
+
+// A label is all that shows of a checkbox, radio or file input that is not displayed.
+const standsInFor = ({ control }) =>
+  isInput(control) && isDisguised(control, "input") && !isRendered(control, { visibilityProperty: true });
+
+function writeStandIn(label, here) {
+  const { control } = label;
+  const names = attributeNames(control);
+  const role = controlRole(control, "input", names);
+  const name = nameOf(control, role);
+  const { tokens, nested } = capture(label, "label", { ...here, inControl: true });
+  out.push(controlToken(control, role, name, statesOf(control, "input", role, name, names, here.disabled)));
+  if (nested) putBack(tokens.filter(isToken));
+}
+
+const INVITING = words("pointer grab move");
+
+function informalRole(element, tag, names, here, around) {
+  if (names.includes("draggable") && element.draggable && tag !== "img") return "draggable";
+  const invites = here.cursor !== around.cursor && INVITING.has(here.cursor);
+  const clicks = listensTo("click", element, names);
+  if (invites || clicks) {
+    if (isViewport(element) || (tag === "label" && element.control) || (here.inControl && !clicks)) return null;
+    here.invites = invites;
+    return invites && here.cursor !== "pointer" ? "draggable" : "clickable";
+  }
+  if (here.inControl || isViewport(element)) return null;
+  if (listensTo("drop", element, names)) return "droppable";
+  if (styles.triggers.has(element) || listensTo("hover", element, names)) return "hoverable";
+  return names.includes("tabindex") && element.tabIndex >= 0 && !element.firstElementChild ? "clickable" : null;
+}
+
+function writeInformal(element, tag, role, here) {
+  const { tokens, nested } = capture(element, tag, here);
+  const shown = plainText(tokens.filter((token) => !isToken(token)));
+  // A listener around other controls, or around much of the page, is there for what it holds.
+  const container = role === "clickable" ? !here.invites && (nested || shown.length > 300) && tag !== "tr" : shown.length > 300;
+  const { width, height } = boxOf(element);
+  const needless = role === "droppable" ? false : container || (nested && !shown && role !== "draggable");
+  if (needless || (!width && !height)) return putBack(tokens);
+  const name = informalName(element, role);
+  out.push(controlToken(element, role, name, here.disabled ? " disabled" : ""));
+  if (nested || tag === "tr" || !bare(name).includes(bare(shown))) {
+    out.push(" ");
+    putBack(tokens);
+  }
+}

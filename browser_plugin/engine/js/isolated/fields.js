@@ -1,0 +1,145 @@
+// Getting a field ready for input, and reading back what it took.
+const PICKER_FORMATS = {
+  date: "2027-01-31", time: "13:45", "datetime-local": "2027-01-31T13:45", month: "2027-01",
+  week: "2027-W05", color: "#ff8800", range: "a number",
+};
+const invalid = (message) => new Refusal("invalid_value", message);
+const listed = (labels) => shorten(labels.map((label) => JSON.stringify(label)).join(", "), 2000);
+
+// The field being filled: its name may change with its value, so it is held and not resolved again.
+let field = null;
+
+function kindOf(element, role) {
+  if (tagOf(element) === "select") return "select";
+  if (TOGGLE_ROLES.has(role)) return "toggle";
+  if (isInput(element) && PICKER_TYPES.has(element.type)) return "picker";
+  return isTextField(element) ? "text" : null;
+}
+
+async function openField(target) {
+  const element = resolve(target);
+  const kind = kindOf(element, target.role);
+  if (!kind) {
+    const tool = element.type === "file" ? "browser_upload" : "browser_click, then browser_press_key if need be";
+    throw new Refusal("not_editable", `${target.ref} is a ${target.role} that holds no value to set. Use ${tool}.`);
+  }
+  if (isReadOnly(element)) throw new Refusal("read_only", `${target.ref} is read-only, and was left as it is.`);
+  const point = await reach(target, { enabled: true });
+  field = { element, kind, ref: target.ref, role: target.role };
+  const heard = kind === "text" && heardOnPath("keys", element);
+  const wantsClick = kind === "text" && (listensTo("click", element) || target.role === "combobox" || element.isContentEditable);
+  return { kind, point, heard, wantsClick, line: isInput(element), ...readField() };
+}
+
+function guardField() {
+  acting.guard = { element: field.element, ref: field.ref, landed: false, refusal: null };
+}
+
+// Puts the caret in the field, with its text selected.
+function focusField() {
+  const { element } = field;
+  if (!isWithin(focusedElement(), element)) element.focus({ preventScroll: true });
+  const focused = focusedElement();
+  // Some widgets pass the focus on to a field of their own.
+  if (focused && !isWithin(focused, element) && isTextField(focused)) field.element = focused;
+  else if (!isWithin(focused, element)) throw new Refusal("not_editable", `${field.ref} does not take the focus, so nothing was typed.`);
+  if (field.element.select) field.element.select();
+  else getSelection().selectAllChildren(field.element);
+  page.deferred = false;
+  const typedInto = field;
+  field.element.addEventListener("input", () => (typedInto.tookInput = true), { once: true });
+}
+
+function readField() {
+  const { element, kind } = field;
+  if (kind === "toggle") return { value: checkedState(element), secret: false };
+  if (kind === "select") return { value: [...element.selectedOptions].map(optionLabel).join(", "), secret: false };
+  const focused = isWithin(focusedElement(), element);
+  // A field of tags or a terminal takes its input and empties itself.
+  const consumed = kind === "text" && field.tookInput && !element.value && element.type !== "number";
+  return { value: valueOf(element).toWellFormed(), secret: isSecret(element), focused, consumed };
+}
+
+// Lets a page that reacts to a key a moment later do so before the next one.
+async function afterKey() {
+  const { deferred } = page;
+  page.deferred = false;
+  if (deferred) await nextFrame().then(() => pause());
+  return deferred;
+}
+
+function announce(element) {
+  element.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+  element.dispatchEvent(new Event("change", { bubbles: true }));
+}
+
+function findOption(select, wanted) {
+  const options = [...select.options].filter((option) => !option.hidden);
+  const choices = () => `The choices are ${listed(options.map(optionLabel))}.`;
+  const label = squash(wanted);
+  let found = options.filter((option) => optionLabel(option) === label || option.value === wanted);
+  if (!found.length) found = options.filter((option) => optionLabel(option).toLowerCase() === label.toLowerCase());
+  if (!found.length) throw invalid(`${field.ref} has no option ${JSON.stringify(wanted)}. ${choices()}`);
+  if (found.some((option) => option.value !== found[0].value)) {
+    const pairs = found.map((option) => `${JSON.stringify(optionLabel(option))} (value ${JSON.stringify(option.value)})`);
+    throw invalid(`${JSON.stringify(wanted)} could mean ${pairs.join(" or ")}. Give a label or value that only one has. ${choices()}`);
+  }
+  if (found[0].matches(":disabled")) throw invalid(`The option ${JSON.stringify(wanted)} is disabled. ${choices()}`);
+  return found[0];
+}
+
+// Chrome draws the popups of selects and pickers outside the page, where no input can be sent.
+function choose(values) {
+  const { element } = field;
+  if (values.length !== 1 && !element.multiple) throw invalid(`${field.ref} takes exactly one option.`);
+  const chosen = values.map((value) => findOption(element, value));
+  element.focus({ preventScroll: true });
+  const changes = [...element.options].some((option) => option.selected !== chosen.includes(option));
+  if (!element.multiple) chosen[0].selected = true;
+  else for (const option of element.options) option.selected = chosen.includes(option);
+  const meant = readField().value;
+  if (changes) announce(element);
+  return meant;
+}
+
+function pick(value) {
+  const { element } = field;
+  const trial = element.cloneNode();
+  trial.value = value;
+  const wellFormed = { range: value !== "" && isFinite(value), color: /^#[0-9a-f]{6}$/i.test(value) }[element.type];
+  if (!(wellFormed ?? (trial.value !== "" || value === ""))) {
+    throw invalid(`${field.ref} takes a value like ${PICKER_FORMATS[element.type]}, and was left as it is.`);
+  }
+  element.focus({ preventScroll: true });
+  element.value = value;
+  announce(element);
+}
+
+function refuseUnchecking() {
+  const { element } = field;
+  const group = element.name
+    ? [...element.getRootNode().querySelectorAll("input[type=radio]")].filter((one) => one.name === element.name && one.form === element.form)
+    : [...(element.closest("[role=radiogroup],[role=menu]")?.querySelectorAll("[role$=radio]") ?? [element])];
+  throw invalid(`A radio button cannot be unchecked: check another of ${listed(group.map((one) => nameOf(one, "radio")))}.`);
+}
+
+let fileInput = null;
+
+function findFileInput(target) {
+  const inputs = target ? [resolve(target)] : lastRoots.flatMap((root) => [...root.querySelectorAll("input:enabled")]);
+  const found = inputs.filter((input) => input.type === "file");
+  if (found.length > 1) throw new Refusal("invalid_arguments", "The page has several file inputs. Give the ref of one.");
+  if (target && isDisabled(inputs[0])) throw new Refusal("disabled", `${target.ref} is disabled. Do what enables it first.`);
+  return !!(fileInput = found[0]);
+}
+
+// Until the action ends, no form is submitted by a click that was only meant to open a chooser.
+function holdSubmits(target) {
+  const action = acting;
+  const hold = (event) => {
+    if (acting !== action || action.over) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  resolve(target).form?.getRootNode().addEventListener("submit", hold, { capture: true, once: true });
+}

@@ -1,0 +1,32 @@
+// Scrolling the page or one of its panes.
+function canScroll(element, vertical) {
+  if (isViewport(element) && element !== document.body) return false;
+  const scrolls = (vertical ? scrollsDown : scrollsAcross)(element, getComputedStyle(element));
+  // The body's overflow belongs to the viewport, unless the root has its own.
+  return scrolls && (element !== document.body || getComputedStyle(document.documentElement).overflow !== "visible");
+}
+
+// Without a ref: a modal's pane, else the page, else the largest pane, as in an application.
+function mainPane(vertical) {
+  const root = document.scrollingElement ?? document.documentElement;
+  const middle = closest(elementAt(innerWidth / 2, innerHeight / 2), (node) => canScroll(node, vertical));
+  if (middle && closest(middle, (node) => getComputedStyle(node).position === "fixed")) return middle;
+  if (vertical ? root.scrollHeight > innerHeight + 2 : root.scrollWidth > innerWidth + 2) return root;
+  const panes = lastRoots.flatMap((one) => [...one.querySelectorAll("*")]).filter((node) => canScroll(node, vertical));
+  const area = (node) => node.clientWidth * node.clientHeight;
+  return panes.sort((one, other) => area(other) - area(one))[0] ?? root;
+}
+
+let scrolling = null;
+
+function scrollPane(target, direction, amount) {
+  const vertical = direction === "up" || direction === "down";
+  const forward = direction === "down" || direction === "right";
+  const pane = (target && closest(resolve(target), (node) => canScroll(node, vertical))) || mainPane(vertical);
+  const [side, offset, size] = vertical ? ["top", "scrollTop", "Height"] : ["left", "scrollLeft", "Width"];
+  const before = pane[offset];
+  pane.scrollBy({ [side]: (forward ? 1 : -1) * (amount ?? Math.round(pane["client" + size] * 0.85)), behavior: "instant" });
+  acting.scrolled = true;
+  const left = () => (forward ? pane["scroll" + size] - pane["client" + size] - Math.abs(pane[offset]) : Math.abs(pane[offset]));
+  scrolling = () => ({ moved: Math.round(Math.abs(pane[offset] - before)), left: Math.max(0, Math.floor(left())) });
+}

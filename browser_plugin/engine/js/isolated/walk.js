@@ -1,0 +1,180 @@
+// The one walk of the composed tree, which writes the page as text with its controls in place.
+const SKIPPED = words("script style noscript template head title desc defs symbol datalist map");
+const CHILDLESS = words("input select textarea img video audio");
+const CELL_ROLES = words("cell gridcell columnheader rowheader");
+const DEEPEST = 1500;
+const frameIds = new WeakMap();
+
+// The state of the walk under way.
+let out, walk;
+
+function visit(node, around) {
+  const type = nodeType(node);
+  if (type === 1) return visitElement(node, around);
+  if (type !== 3 || !around.shown) return;
+  const { data } = node;
+  const blank = !/\S/.test(data);
+  if (blank && !/[\n\t]| ./.test(data)) return void out.push(" ");
+  if (!blank && around.style.fontSize === "0px") return;
+  around.preformatted ??= around.style.whiteSpaceCollapse !== "collapse";
+  out.push(around.preformatted ? preformatted(data) : flowing(data));
+  if (!blank) walk.written++;
+}
+
+function visitElement(element, around) {
+  const tag = tagOf(element);
+  if (SKIPPED.has(tag) || around.depth > DEEPEST) return;
+  const style = getComputedStyle(element);
+  const { display } = style;
+  if (display === "none") return;
+  if (tag === "br") return void out.push("\n");
+  const here = {
+    style, display, shown: true, veiled: around.veiled, disabled: around.disabled, top: around.top,
+    depth: around.depth + 1, inControl: around.inControl, cursor: style.cursor, preformatted: undefined,
+  };
+  if (!isRendered(element, FULLY) && !lookCloser(element, tag, here)) return;
+  const { position } = style;
+  if (position === "absolute" || position === "fixed") {
+    if (isOutOfSight(element, style)) here.veiled = true;
+    else walk.layers.set(element, [out.length]);
+  }
+  let pane = false;
+  if (display !== "inline" && style.overflow !== "visible" && !isViewport(element) && !CHILDLESS.has(tag)) {
+    if (isCollapsed(element, style)) here.veiled = true;
+    pane = scrollsDown(element, style) || (tag !== "pre" && scrollsAcross(element, style));
+  }
+  if (here.veiled) here.shown = false;
+  if (!walk.anchored) seekViewport(element, here, position, pane);
+  writeElement(element, tag, here, around, pane && here.shown);
+  if (position !== "static") walk.layers.get(element)?.push(out.length);
+}
+
+// Says whether an element that is not plainly visible may still show anything.
+function lookCloser(element, tag, here) {
+  const { style } = here;
+  if (here.display !== "contents" && !isRendered(element)) return false;
+  if (style.opacity === "0" && !willAppear(element, style)) here.veiled = true;
+  here.shown = style.visibility === "visible";
+  return true;
+}
+
+// `top` is the upper edge of the view, where something is scrolled; null elsewhere.
+function seekViewport(element, here, position, pane) {
+  if (position === "fixed" || position === "sticky") here.top = null;
+  if (pane && element.scrollTop && element.clientWidth * element.clientHeight > (innerWidth * innerHeight) / 3) {
+    here.top = Math.max(0, boxOf(element).top);
+  } else if (here.top !== null && here.display !== "contents") {
+    const { top, bottom, height } = boxOf(element);
+    if (height && (bottom <= here.top || top >= innerHeight)) here.top = null;
+    else if (height && here.shown && top > here.top - 100 && !here.inControl) {
+      out.push(VIEWPORT);
+      walk.anchored = true;
+    }
+  }
+}
+
+function writeElement(element, tag, here, around, pane) {
+  const { display } = here;
+  const names = attributeNames(element);
+  const declared = names.includes("role") ? attribute(element, "role") : null;
+  if (names.includes("inert") || (names.includes("aria-disabled") && attribute(element, "aria-disabled") === "true")) {
+    here.disabled = true;
+  }
+  const cell = display === "table-cell" || CELL_ROLES.has(declared);
+  const inline = display === "inline" && tag !== "text";
+  const edge = cell || inline || display === "contents" ? "" : display.startsWith("inline") || tag === "text" || around.row ? " " : "\n";
+  here.row = declared === "row" || (display === "flex" && here.style.flexDirection === "row" && element.offsetHeight < 60);
+  if (edge) out.push(edge);
+  const start = out.length;
+  const written = walk.written;
+  const prefix = edge && !here.inControl ? prefixOf(element, tag, declared, here.style) : "";
+  if (prefix) out.push(prefix);
+  if (pane) out.push(controlToken(element, "scrollable", informalName(element, "scrollable"), ""), edge);
+
+  const operable = here.shown || (here.veiled && isDisguised(element, tag) && isOperable(element));
+  const role = operable && controlRole(element, tag, names);
+  if (role) writeControl(element, tag, role, names, here);
+  else if (tag === "label" && operable && standsInFor(element)) writeStandIn(element, here);
+  else {
+    const informal = here.shown && !pane && informalRole(element, tag, names, here, around);
+    if (informal) writeInformal(element, tag, informal, here);
+    else writeContent(element, tag, here);
+  }
+
+  if (prefix && walk.written === written) out[start] = "";
+  if (cell) out.push(cellText(out.splice(start)), element.nextElementSibling ? " | " : " ");
+  if (edge) out.push(edge);
+  if (here.shown && (tag === "dialog" || declared === "dialog" || declared === "alertdialog")) {
+    walk.dialogs.push(element);
+    walk.layers.set(element, here.style.position === "static" ? [start, out.length] : [start]);
+  }
+}
+
+function writeText(text) {
+  if (!text) return;
+  out.push(flowing(text));
+  walk.written++;
+}
+
+function writeContent(element, tag, here) {
+  if (tag === "iframe" || tag === "frame" || tag === "object" || tag === "embed") return writeFrame(element, here);
+  if (here.shown && (tag === "img" || tag === "svg" || tag === "progress" || tag === "meter")) writePicture(element, tag, here);
+  if (CHILDLESS.has(tag) || (here.display !== "inline" && here.style.contentVisibility === "hidden")) return;
+  const root = rootOf(element);
+  if (root) enterRoot(root);
+  const generates = here.shown && mayGenerate(element);
+  if (generates) writeText(generatedText(element, "::before"));
+  if (tag === "details" && !element.open) here = { ...here, shown: false };
+  eachChild(element, tag, visit, here);
+  if (generates) writeText(generatedText(element, "::after"));
+}
+
+function enterRoot(root) {
+  adoptRoot(root);
+  learnStyles(root, styles);
+  walk.roots.push(root);
+}
+
+function writeFrame(element, here) {
+  if (!here.shown || element.clientWidth < 2 || element.clientHeight < 2 || !frameIds.has(element)) return;
+  out.push("\n", FRAME + frameIds.get(element) + FRAME, "\n");
+  walk.written++;
+  walk.controls++;
+}
+
+function writePicture(element, tag, here) {
+  if ("value" in element) return writeText(` (${tag} ${element.value} of ${element.max}) `);
+  const label = !here.inControl && squash(ownLabel(element, tag, {}));
+  if (label) writeText(` (image: ${label}) `);
+  for (const area of areasOf(element)) out.push(controlToken(area, "link", nameOf(area, "link"), ""));
+}
+
+const areasOf = (image) =>
+  image.useMap ? image.getRootNode().querySelectorAll(`map[name="${CSS.escape(image.useMap.slice(1))}"] area[href]`) : [];
+
+let lastRoots = [document];
+
+function observe(prefix, part) {
+  const start = part ? resolve(part) : document.documentElement;
+  out = [];
+  walk = { prefix, written: 0, controls: 0, anchored: !!part, layers: new Map(), dialogs: [], roots: [] };
+  styles = { generated: new Set(), triggers: new Set(), unreadable: false };
+  labelIndex = new Map();
+  listNumbers = new Map();
+  try {
+    learnStyles(document, styles);
+    walk.roots.push(document);
+    if (start) visit(start, { shown: true, veiled: false, depth: 0, top: scrollY > 0 ? 0 : null });
+    if (!part) lastRoots = walk.roots;
+    const span = !part && walk.layers.get(blockingModal(walk.dialogs, walk.layers.size > 0));
+    const modal = span ? render(out.splice(span[0], span[1] - span[0], "\n")) : null;
+    const unanchored = scrollY > 0 && !walk.anchored;
+    return {
+      text: render(out), modal, title: squash(document.title).toWellFormed(), secrets: [...secretValues].map((one) => one.toWellFormed()),
+      parsed: document.readyState !== "loading",
+      scrolled: unanchored ? scrollY / document.scrollingElement.scrollHeight : 0,
+    };
+  } finally {
+    out = walk = styles = labelIndex = listNumbers = null;
+  }
+}

@@ -1,0 +1,53 @@
+"""The keyboard: single keys, and text as a person would enter it."""
+
+import re
+
+from browser_plugin.engine import keys
+from browser_plugin.engine.frame import World
+from browser_plugin.engine.step import Step
+from browser_plugin.engine.tab import Tab
+
+#: Keys sent without waiting for each other. A Pause takes effect between bursts.
+BURST = 16
+#: Past this many characters a person pastes, and so do we, all but the last few.
+LONGEST_TYPED = 1000
+
+# As keys, a line break could send a form and a tab would leave the field. Emoji have no key.
+_KEYLESS = re.compile(r"([\x00-\x1f\U00010000-\U0010ffff\u200d\ufe0f]+)")
+
+
+async def press_key(step: Step, chord: str) -> None:
+    events = keys.pressed(chord)
+    step.done = "Pressed."
+    await step.tab.input("dispatchKeyEvent", *events)
+
+
+async def _insert(tab: Tab, text: str) -> None:
+    await tab.input("insertText", {"text": text})
+
+
+async def _strike(tab: Tab, text: str) -> None:
+    await tab.input("dispatchKeyEvent", *(event for one in text for event in keys.typed(one)))
+
+
+async def enter_text(tab: Tab, world: World, text: str, *, heard: bool, line: bool) -> None:
+    """Enters text over the selection. `heard` says whether the page listens as it is typed."""
+    if not text:
+        return await tab.input("dispatchKeyEvent", *keys.pressed("Delete"))
+    if not heard:
+        return await _insert(tab, text)
+    if len(text) > LONGEST_TYPED:
+        await _insert(tab, text[:-BURST])
+        text = text[-BURST:]
+    # One-line fields may reformat or move the focus a moment after a key. The first key shows
+    # whether this page does, and if so each key gives it that moment.
+    careful = line
+    for index, run in enumerate(_KEYLESS.split(text)):
+        if index % 2:
+            await _insert(tab, run)
+            continue
+        while run:
+            size = 1 if careful else BURST
+            await _strike(tab, run[:size])
+            run = run[size:]
+            careful = line and bool(run) and await world.call("afterKey")

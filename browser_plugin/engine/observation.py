@@ -1,0 +1,108 @@
+"""Reads a tab: one walk in each visible frame, joined into one text."""
+
+import asyncio
+import re
+from dataclasses import dataclass
+from functools import partial
+
+from browser_plugin.engine.cdp import Json, ProtocolError
+from browser_plugin.engine.frame import Frame, World, value_of
+from browser_plugin.engine.frames import within_patience
+from browser_plugin.engine.notation import CONTROL, FRAME, VIEWPORT, escape
+from browser_plugin.engine.tab import Tab
+
+MODAL = "(A modal dialog is open, and blocks the rest of the page.)"
+BEHIND_MODAL = "(Behind the modal, and blocked until it closes:)"
+SILENT_FRAME = "(A frame here does not answer.)"
+ATTEMPTS = 5
+
+_PLACEHOLDER = re.compile(f"{FRAME}(\\w+){FRAME}")
+_DEEP = {
+    "serialization": "deep",
+    "maxDepth": 1,
+    "additionalParameters": {"maxNodeDepth": 0, "includeShadowTree": "all"},
+}
+
+
+@dataclass(frozen=True)
+class Observation:
+    text: str
+    #: Where in the text the viewport begins.
+    viewport: int
+    #: The ref prefix of the main frame's document, which tells one document from the next.
+    document: str
+
+
+async def observe(tab: Tab, part: tuple[Frame, Json] | None = None) -> Observation:
+    """Reading changes nothing, so it starts over if the page navigates meanwhile."""
+    for _ in range(0 if part else ATTEMPTS - 1):
+        try:
+            return await _observe(tab, None)
+        except ProtocolError:
+            continue
+    return await _observe(tab, part)
+
+
+async def _observe(tab: Tab, part: tuple[Frame, Json] | None) -> Observation:
+    frame, target = part or (tab.frames.main, None)
+    world = await frame.world()
+    walked = await _walk(tab, frame, target)
+    if not frame.parent:
+        tab.retitle(walked["title"])
+    text = escape(tab.secrets.mask(await _join(tab, walked))).replace(CONTROL, "[")
+    marked = text.find(VIEWPORT)
+    viewport = marked if marked >= 0 else int(len(text) * walked["scrolled"])
+    text = text.replace(VIEWPORT, "")
+    line = text.rfind("\n", 0, viewport) + 1
+    start = 0 if walked["modal"] is not None else line if viewport - line < 2000 else viewport
+    return Observation(text, start, world.prefix)
+
+
+async def _walk(tab: Tab, frame: Frame, target: Json | None = None) -> Json:
+    world = await frame.world()
+    world.prefix = world.prefix or next(tab.owner.ref_prefixes)
+    if unowned := [child for child in frame.children if child.id not in world.owned_frames]:
+        await asyncio.gather(*(_own(world, child) for child in unowned), return_exceptions=True)
+    walking = world.send("observe", world.prefix, target)
+    found_roots = not world.probed and await _find_closed_roots(world)
+    walked: Json = value_of(await walking)
+    if found_roots:
+        walked = await world.call("observe", world.prefix, target)
+    world.probed = walked["parsed"]
+    tab.secrets.learn(walked["secrets"])
+    return walked
+
+
+async def _own(world: World, child: Frame) -> None:
+    """Tells a document which of its elements holds which frame."""
+    owner = await world.session.send("DOM.getFrameOwner", frameId=child.id)
+    await world.call("ownFrame", child.id, await world.handle(owner["backendNodeId"]))
+    world.owned_frames.add(child.id)
+
+
+async def _find_closed_roots(world: World, *root: object) -> bool:
+    reply = await world.send("likelyHosts", *root, serializationOptions=_DEEP)
+    hosts = reply["result"].get("deepSerializedValue", {}).get("value", [])
+    roots = [one["value"] for host in hosts if (one := host["value"].get("shadowRoot"))]
+    for found in roots:
+        handle = await world.handle(found["backendNodeId"])
+        await world.call("adoptRoot", handle)
+        await _find_closed_roots(world, handle)
+    return bool(roots)
+
+
+async def _join(tab: Tab, walked: Json) -> str:
+    text: str = walked["text"]
+    if walked["modal"] is not None:
+        text = "\n".join((MODAL, walked["modal"], BEHIND_MODAL, text))
+    if FRAME not in text:
+        return text
+    pieces = _PLACEHOLDER.split(text)
+    pieces[1::2] = await asyncio.gather(*map(partial(_embedded, tab), pieces[1::2]))
+    return "".join(pieces)
+
+
+async def _embedded(tab: Tab, frame_id: str) -> str:
+    frame = tab.frames.get(frame_id)
+    walked = await within_patience(frame, partial(_walk, tab, frame)) if frame else None
+    return (await _join(tab, walked)).replace(VIEWPORT, "") if walked else SILENT_FRAME

@@ -1,0 +1,34 @@
+"""One action in progress: what it works on, and what it has done so far."""
+
+from dataclasses import dataclass
+
+from browser_plugin.engine.cdp import Json
+from browser_plugin.engine.frame import Frame
+from browser_plugin.engine.tab import Tab
+from browser_plugin.engine.view import Control, View
+
+
+@dataclass
+class Step:
+    tab: Tab
+    view: View
+    #: What has been done, set just before the input that does it: a dialog may end the action
+    #: at any moment after, and the result must then be true.
+    done: str = ""
+    #: Set where the action's own words are not the whole of it, as when a dialog cut typing short.
+    unfinished: str = ""
+
+    def control(self, ref: str) -> Control:
+        return self.view.control(self.tab, ref)
+
+    async def reach(self, control: Control, **options: bool) -> tuple[float, float]:
+        """A point in the tab's viewport at which the control really is."""
+        point = await control.world.call("reach", control.target, options)
+        return await in_viewport(control.frame, point, control.ref)
+
+
+async def in_viewport(frame: Frame, point: Json, ref: str) -> tuple[float, float]:
+    while frame.parent:
+        point = await (await frame.parent.world()).call("throughFrame", frame.id, point, ref)
+        frame = frame.parent
+    return point["x"], point["y"]

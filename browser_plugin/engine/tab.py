@@ -1,0 +1,241 @@
+"""One tab of a Bot: its frames, its address, and whatever holds it up."""
+
+import asyncio
+import base64
+from collections import deque
+from collections.abc import Callable, Coroutine
+from dataclasses import dataclass
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+
+from browser_plugin.engine.activity import Activity
+from browser_plugin.engine.cdp import Json, Reply, Session, ignore
+from browser_plugin.engine.errors import BrowserError
+from browser_plugin.engine.frame import World
+from browser_plugin.engine.frames import Frames
+from browser_plugin.engine.owner import Owner
+from browser_plugin.engine.secrets import Secrets
+from browser_plugin.engine.targets.protocol import Runtime
+
+T = TypeVar("T")
+
+VIEWPORT = {"width": 1280, "height": 800}
+MOST_NOTES = 20
+A_YEAR = 365 * 86400
+
+
+@dataclass(frozen=True)
+class Dialog:
+    tab: "Tab"
+    #: alert, confirm, prompt or beforeunload.
+    type: str
+    message: str
+    default: str
+
+
+@dataclass(frozen=True)
+class AuthPrompt:
+    """An HTTP sign-in challenge, held open for the Human who is driving."""
+
+    origin: str
+    realm: str
+    #: Takes a user name and password, or None to cancel.
+    answer: Callable[[tuple[str, str] | None], None]
+
+
+class Interrupted(Exception):
+    """A dialog opened, and the page runs nothing until it is answered."""
+
+
+class Tab:
+    def __init__(
+        self,
+        session: Session,
+        target_id: str,
+        owner: Owner,
+        runtime: Runtime,
+        opener: "Tab | None",
+        on_change: Callable[[Owner], object],
+    ) -> None:
+        self.id = f"t{next(owner.tab_numbers)}"
+        self.session, self.target_id, self.owner = session, target_id, owner
+        self.runtime, self.opener = runtime, opener
+        self.url, self.title = "about:blank", ""
+        self.family: list[Tab] = opener.family if opener else []
+        self.family.append(self)
+        self.dialog: Dialog | None = None
+        self.auth_prompt: AuthPrompt | None = None
+        #: The file input whose chooser the last action opened.
+        self.chooser: Json | None = None
+        #: Why the next document was refused or challenged, as the request guard saw it.
+        self.refusal: BrowserError | None = None
+        #: Whether the tab shows Chrome's own error page.
+        self.failed = False
+        self.ended: BrowserError | None = None
+        #: What the Bot has yet to be told.
+        self.notes: deque[str] = deque(maxlen=MOST_NOTES)
+        self.secrets: Secrets = opener.secrets if opener else Secrets()
+        #: Counts what a Human did in Chrome's own window.
+        self.human_inputs = 0
+        self.acting = False
+        self.downloads = 0
+        self.popups: deque[Tab] = deque(maxlen=MOST_NOTES)
+        #: Called with each point that the Bot presses, in the viewport's CSS pixels.
+        self.press_watchers: set[Callable[[float, float], object]] = set()
+        self.activity = Activity(target_id)
+        self.frames = Frames(session, target_id, self._follow, self._entered)
+        self._on_change = on_change
+        self._inputs: set[Reply] = set()
+        self._waiters: set[asyncio.Future[None]] = set()
+        self._page_asked = False
+        self.ready = self._prepare()
+
+    def _prepare(self) -> Reply:
+        on = self.session.on
+        on("Page.frameNavigated", self._navigated)
+        on("Page.navigatedWithinDocument", lambda e: self._moved(e["frameId"], e["url"]))
+        on("Page.frameRequestedNavigation", lambda _: setattr(self, "_page_asked", True))
+        on("Page.frameStartedNavigating", self._leaving)
+        on("Page.javascriptDialogOpening", self._dialog_opened)
+        on("Page.javascriptDialogClosed", self._dialog_closed)
+        # Without this a tab that is not in front neither paints nor has the focus.
+        self.session.post("Emulation.setFocusEmulationEnabled", enabled=True)
+        if not (self.runtime.has_window or self.runtime.contained or self.opener):
+            self.session.post(
+                "Emulation.setDeviceMetricsOverride", deviceScaleFactor=1, mobile=False, **VIEWPORT
+            )
+        return self.frames.follow(self.session)
+
+    def changed(self) -> None:
+        self._on_change(self.owner)
+
+    def retitle(self, title: str) -> None:
+        if title != self.title:
+            self.title = title
+            self.changed()
+
+    @property
+    def blocker(self) -> Dialog | None:
+        """The dialog that stops this page, which may be that of a popup sharing its process."""
+        if self.dialog or len(self.family) == 1:
+            return self.dialog
+        hosts = (urlsplit(self.url).hostname, None)
+        near = (tab for tab in self.family if tab.dialog and urlsplit(tab.url).hostname in hosts)
+        return next((tab.dialog for tab in near), None)
+
+    async def unless_interrupted(self, work: Coroutine[Any, Any, T]) -> T:
+        """Runs work until a dialog opens or the tab ends, whichever comes first."""
+        task = asyncio.create_task(work)
+        ignore(task)
+        interruption: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        self._waiters.add(interruption)
+        try:
+            if not (self.ended or self.blocker):
+                await asyncio.wait((task, interruption), return_when=asyncio.FIRST_COMPLETED)
+            if self.ended:
+                raise self.ended.with_traceback(None)
+            if not task.done():
+                raise Interrupted
+            return task.result()
+        finally:
+            self._waiters.discard(interruption)
+            if task.cancel():
+                await asyncio.wait((task,))
+
+    async def input(self, method: str, *events: Json) -> None:
+        """Sends input events together, and waits until the page has handled them."""
+        replies = [self.session.send(f"Input.{method}", **event) for event in events]
+        for reply in replies:
+            self._inputs.add(reply)
+            reply.add_done_callback(self._inputs.discard)
+        await asyncio.shield(asyncio.gather(*replies, return_exceptions=True))
+        for reply in replies:
+            reply.result()
+
+    async def quiesce(self) -> None:
+        """Returns once no input that was sent can still reach the page."""
+
+        async def drain() -> None:
+            if replies := [*self._inputs, *(self.frames.tell("disarm") if self.acting else ())]:
+                await asyncio.wait(replies)
+
+        try:
+            await self.unless_interrupted(drain())
+        except (Interrupted, BrowserError):
+            return
+
+    async def preview(self) -> bytes:
+        shot = await self.session.send(
+            "Page.captureScreenshot", 5, format="jpeg", quality=50, optimizeForSpeed=True
+        )
+        return base64.b64decode(shot["data"])
+
+    async def bring_to_front(self) -> None:
+        await self.session.connection.root.send("Target.activateTarget", targetId=self.target_id)
+
+    def intercept_choosers(self, enabled: bool) -> None:
+        for session in self.frames.sessions.values():
+            session.post("Page.setInterceptFileChooserDialog", enabled=enabled)
+
+    def end(self, error: BrowserError) -> None:
+        if self.ended:
+            return
+        self.ended, self.dialog = error, None
+        self.family.remove(self)
+        self.frames.end(error)
+        self._wake()
+        self.changed()
+
+    def _wake(self) -> None:
+        for waiter in self._waiters:
+            if not waiter.done():
+                waiter.set_result(None)
+
+    def _follow(self, session: Session) -> None:
+        self.activity.follow(session)
+        session.on("Page.fileChooserOpened", self._chooser_opened)
+        # In a window that a Human uses, the chooser is theirs except during the Bot's actions.
+        if not self.runtime.has_window:
+            session.post("Page.setInterceptFileChooserDialog", enabled=True)
+
+    def _entered(self, world: World) -> None:
+        def heard(reply: Reply) -> None:
+            if not reply.exception():
+                self.human_inputs += 1
+                self._entered(world)
+
+        if self.runtime.has_window:
+            world.send("nextHumanInput", deadline=A_YEAR).add_done_callback(heard)
+
+    def _leaving(self, event: Json) -> None:
+        if event["frameId"] == self.target_id:
+            self.refusal = None
+            # Neither the Bot nor the page asked: it was the window's address bar or buttons.
+            self.human_inputs += self.runtime.has_window and not (self.acting or self._page_asked)
+        self._page_asked = False
+
+    def _navigated(self, event: Json) -> None:
+        frame = event["frame"]
+        if frame["id"] == self.target_id:
+            self.failed, self.title, self.chooser = "unreachableUrl" in frame, "", None
+            url = frame.get("unreachableUrl") or frame["url"] + frame.get("urlFragment", "")
+            self._moved(frame["id"], url)
+
+    def _moved(self, frame_id: str, url: str) -> None:
+        if frame_id == self.target_id:
+            self.url = url
+            self.changed()
+
+    def _chooser_opened(self, event: Json) -> None:
+        self.chooser = event
+
+    def _dialog_opened(self, event: Json) -> None:
+        self.dialog = Dialog(self, event["type"], event["message"], event.get("defaultPrompt", ""))
+        for tab in self.family:
+            if tab.blocker:
+                tab._wake()
+        self.changed()
+
+    def _dialog_closed(self, _: Json) -> None:
+        self.dialog = None
+        self.changed()

@@ -1,0 +1,1 @@
+"""The tools that work a page. Each only declares itself: the engine does the work."""
