@@ -3,7 +3,6 @@
 import asyncio
 import hashlib
 import logging
-import os
 import threading
 import time
 from collections.abc import Iterator
@@ -18,10 +17,6 @@ from browser_plugin.engine.errors import BrowserError
 
 PICK_UP_SECONDS, FINISH_SECONDS = 10, 45
 logger = logging.getLogger(__name__)
-
-# These would override our settings, and are meant for the user's own projects.
-for _name in [name for name in os.environ if name.startswith("CELERY_")]:
-    del os.environ[_name]
 
 app = Celery("botharness", fixups=[], include=["browser_plugin.tasks"], set_as_current=False)
 app.conf.update(

@@ -48,3 +48,8 @@ def sweep_containers(home: str) -> None:
 @task
 def apply_retention() -> None:
     retention.prune(Installation.load().audit_retention_days)
+
+
+@task
+def ping() -> None:
+    """Lets `botharness doctor` see that a worker takes this installation's tasks."""

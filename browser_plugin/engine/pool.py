@@ -1,14 +1,15 @@
 """The running browsers, one for each browser profile, and when they start and stop."""
 
+from __future__ import annotations
+
 import asyncio
 from collections import defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from time import monotonic
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
-from browser_plugin.engine.browser import Browser
 from browser_plugin.engine.errors import BrowserError
 from browser_plugin.engine.pool_barrier import Barrier
 from browser_plugin.engine.pool_run import Attach, Run, target_changed
@@ -16,7 +17,10 @@ from browser_plugin.engine.pool_state import Event, State, Status
 from browser_plugin.engine.targets.config import TargetConfig
 from browser_plugin.engine.targets.container import ContainerTarget
 from browser_plugin.engine.targets.local import LocalTarget
-from browser_plugin.engine.targets.protocol import Runtime, RunTask, Target
+from browser_plugin.engine.targets.protocol import RunTask, Runtime, Target
+
+if TYPE_CHECKING:
+    from browser_plugin.engine.browser import Browser
 
 
 class Pool:
@@ -36,7 +40,7 @@ class Pool:
         #: Each profile's latest run. One that has ended stays, for its status.
         self._runs: dict[str, Run] = {}
         self._lives: set[asyncio.Task[None]] = set()
-        self._data_locks: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._data_locks: defaultdict[tuple[str, str], asyncio.Lock] = defaultdict(asyncio.Lock)
         self._admitting = asyncio.Lock()
         self._containers: set[Run] = set()
         self._idle_timer: asyncio.TimerHandle | None = None
@@ -92,12 +96,12 @@ class Pool:
         await _stop([run for run in self._runs.values() if run.profile == profile], "human")
 
     @asynccontextmanager
-    async def stopped(self, profile: str) -> AsyncIterator[None]:
-        """Stops a profile's browser, and keeps it stopped while its data is changed."""
-        if run := self._runs.get(profile):
+    async def stopped(self, profile: str, target: str) -> AsyncIterator[None]:
+        """Stops a profile's browser on a Target, and keeps it stopped while its data is changed."""
+        await self._barrier.settled()
+        if target == self.target and (run := self._runs.get(profile)):
             run.ask_to_stop("human")
-        async with self._data_locks[profile]:
-            await self._barrier.settled()
+        async with self._data_locks[profile, target]:
             yield
 
     def switch(self, target: str) -> Awaitable[None]:
@@ -148,7 +152,7 @@ class Pool:
 
     @asynccontextmanager
     async def _admission(self, run: Run) -> AsyncIterator[None]:
-        async with self._data_locks[run.profile]:
+        async with self._data_locks[run.profile, run.target.name]:
             if run.target.name == ContainerTarget.name:
                 async with self._admitting:
                     await self._make_room()

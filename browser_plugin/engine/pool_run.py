@@ -1,17 +1,22 @@
 """One life of one browser: its start, its use, and its stop."""
 
+from __future__ import annotations
+
 import asyncio
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from time import monotonic
+from typing import TYPE_CHECKING
 
-from browser_plugin.engine.browser import Browser
 from browser_plugin.engine.errors import BrowserError
 from browser_plugin.engine.pool_state import Event, State, Status
 from browser_plugin.engine.targets.protocol import Runtime, Target
 
-Attach = Callable[[Runtime], Awaitable[Browser]]
+if TYPE_CHECKING:
+    from browser_plugin.engine.browser import Browser
+
+Attach = Callable[[Runtime], Awaitable["Browser"]]
 logger = logging.getLogger(__name__)
 
 

@@ -81,6 +81,10 @@ class ContainerRuntime:
     async def collect_download(self, guid: str, destination: Path) -> None:
         await self._files.take(guid, destination)
 
+    async def discard_download(self, guid: str) -> None:
+        with suppress(BrowserError):
+            await self._ask("discard", guid)
+
     async def ran_out_of_memory(self) -> bool:
         before = self._kills
         with suppress(BrowserError):

@@ -12,6 +12,10 @@ _FEATURES_OFF = (
     # These hold back input or its effects until a frame is drawn.
     "DeferRendererTasksAfterInput",
     "PaintHolding",
+    # Parts of the window that are web pages cost a process, 45 MB and 100 ms of each start.
+    "WebUIOmniboxPopup",
+    "WebUIOmniboxAimPopup",
+    "InitialWebUI",
     # Calls to Google.
     "AimEnabled",
     "PreconnectToSearch",
@@ -77,4 +81,4 @@ PREFERENCES = {
 
 
 def command_line(*more: str) -> list[str]:
-    return [*_COMMON, f"--window-size={WINDOW_WIDTH},{WINDOW_HEIGHT}", *more]
+    return [*_COMMON, *more]

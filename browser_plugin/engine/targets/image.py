@@ -50,13 +50,10 @@ def begin_pull(home: Path) -> Lease:
 
 
 def pull(name: str, lease: Lease, on_progress: Callable[[int], None]) -> None:
-    try:
-        with engine("pull_failed", f"{name} could not be pulled", PULL_SECONDS) as client:
-            for percent in percentages(client.api.pull(name, stream=True, decode=True)):
-                lease.write(str(percent))
-                on_progress(percent)
-    finally:
-        lease.end()
+    with engine("pull_failed", f"{name} could not be pulled", PULL_SECONDS) as client:
+        for percent in percentages(client.api.pull(name, stream=True, decode=True)):
+            lease.write(str(percent))
+            on_progress(percent)
 
 
 def percentages(events: Iterable[dict[str, Any]]) -> Iterator[int]:

@@ -11,7 +11,7 @@ import stat
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -191,7 +191,12 @@ def take(name: str) -> None:
             sys.stdout.buffer.writelines(iter(lambda: file.read(CHUNK), b""))
 
 
-QUESTIONS: dict[str, Callable[[str], object]] = {"resolve": resolve, "owns": owns}
+def discard(name: str) -> None:
+    with suppress(OSError):
+        Path(DOWNLOADS, name).unlink()
+
+
+QUESTIONS = {question.__name__: question for question in (resolve, owns, discard)}
 
 if __name__ == "__main__":
     globals()[sys.argv[1]](*sys.argv[2:])

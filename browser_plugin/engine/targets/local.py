@@ -68,6 +68,7 @@ class LocalTarget:
         return flags.command_line(
             "--remote-debugging-pipe",
             f"--user-data-dir={data}",
+            f"--window-size={flags.WINDOW_WIDTH},{flags.WINDOW_HEIGHT}",
             f"--host-resolver-rules={resolver_rules(self._config.port)}",
             *(_window_flags() if window else ["--headless"]),
             # Chrome's sandbox refuses to run as root.

@@ -90,6 +90,10 @@ class LocalRuntime:
                 f"The download could not be saved ({error.strerror}). Download it again.",
             ) from error
 
+    async def discard_download(self, guid: str) -> None:
+        with suppress(OSError):
+            await asyncio.to_thread(Path(self.download_folder, guid).unlink)
+
     async def ran_out_of_memory(self) -> bool:
         return False
 
