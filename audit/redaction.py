@@ -17,7 +17,7 @@ _NAMED_SCHEMES = frozenset(
 )
 _HOST = re.compile(r"[\w.-]{1,253}|[0-9a-f:.]{2,45}")
 _SEPARATORS = re.compile(r"[-_.,:()\[\] ]+")
-_WORD = re.compile(r"[a-z]{1,15}|[A-Z]{1,10}|(?:[a-z]{2,12})?(?:[A-Z][a-z]{2,12}){1,4}")
+_WORD = re.compile(r"[a-z]+|[A-Z]{1,10}|(?:[a-z]{2,12})?(?:[A-Z][a-z]{2,12}){1,2}")
 _NUMBERED = re.compile(r"[0-9]{1,5}|[A-Za-z]{1,8}[0-9]{1,3}|[0-9]{1,2}[a-z]{1,2}")
 _UNSPEAKABLE = re.compile(r"[b-df-hj-np-tv-xz]{6}|[a-f]{8}", re.IGNORECASE)
 _ANNOUNCES_SECRET = re.compile(r"(?:token|secret|key|password|otp|invite|reset|verify)s?$", re.I)
@@ -34,7 +34,7 @@ def redact_url(url: str) -> Address:
         return Address(url)
     try:
         # Chrome reads a backslash as a slash, so this is the host that it would reach.
-        parts = urlsplit(url.strip().replace("\\", "/"))
+        parts = urlsplit(url.strip().replace("\\", "/").replace(" ", "%20"))
         if parts.scheme in ("http", "https"):
             return _web_address(parts)
     except ValueError:
@@ -77,16 +77,17 @@ def _reads_as_words(part: str) -> bool:
         return False
     words = [word for word in _SEPARATORS.split(unquote(part)) if word]
     others = [word for word in words if not _is_word(word)]
+    mixed = sum(not word.isdigit() for word in others)
     return (
         all(map(_NUMBERED.fullmatch, others))
-        and sum(not word.isdigit() for word in others) <= 1
+        and mixed <= (1 if len(words) <= 2 or part.islower() else 0)
         and sum(map(len, others)) <= 10
     )
 
 
 def _is_word(word: str) -> bool:
-    if not word.isascii():
-        return word.isalpha() and len(word) <= 15
+    if len(word) > 15 or not word.isascii():
+        return len(word) <= 15 and word.isalpha()
     return bool(_WORD.fullmatch(word)) and not _UNSPEAKABLE.search(word)
 
 

@@ -1,0 +1,109 @@
+"""The same work, in each product's own tools and by its shortest way."""
+
+import json
+import os
+import re
+import sys
+from contextlib import asynccontextmanager
+
+import mcp
+
+from botharness.client import Result
+from tests.support.bot import Agent
+from tests.support.ui import QUIET, system_chromium
+
+PEER_MODES = {"as shipped": [], "tuned": ["--timeout-settle", "0", "--snapshot-mode", "none"]}
+
+
+class Driver:
+    def __init__(self, agent):
+        self.agent = agent
+
+    async def see(self, result, expected):
+        """An action's own result will do if it shows the effect. If not, the page is read."""
+        return result if expected in result.text else await self.read()
+
+
+class Ours(Driver):
+    async def open(self, url):
+        return await self.agent.open(url)
+
+    async def read(self):
+        return await self.agent.observe(max_chars=1_000_000)
+
+    def ref(self, page, role, name):
+        return page.ref(role, name)
+
+    def links(self, page):
+        return len(page.controls("link"))
+
+    async def click(self, ref):
+        return await self.agent.do("browser_click", ref=ref)
+
+    async def fill(self, values):
+        fields = [{"ref": ref, "value": value} for ref, value in values.items()]
+        await self.agent.do("browser_fill", fields=fields)
+
+    async def screenshot(self):
+        return await self.agent.do("browser_screenshot")
+
+    async def stop_browser(self):
+        await self.agent.human.stop_browser(self.agent.name)
+
+
+class Peer(Driver):
+    def __init__(self, agent, folder):
+        super().__init__(agent)
+        self.folder = folder
+
+    async def see(self, result, expected):
+        """As shipped, it leaves its snapshot in a file. Reading that is quicker than a call."""
+        if link := re.search(r"\[Snapshot\]\((.+?)\)", result.text):
+            result = Result([{"type": "text", "text": (self.folder / link[1]).read_text()}])
+        return await super().see(result, expected)
+
+    async def open(self, url):
+        return await self.agent.do("browser_navigate", url=url)
+
+    async def read(self):
+        return await self.agent.do("browser_snapshot")
+
+    def ref(self, page, role, name):
+        return re.search(rf'{role} "{name}".*?\[ref=(\w+)\]', page.text)[1]
+
+    def links(self, page):
+        return len(re.findall(r"^\s*- '?link\b.*\[ref=", page.text, re.MULTILINE))
+
+    async def click(self, ref):
+        return await self.agent.do("browser_click", target=ref)
+
+    async def fill(self, values):
+        fields = [
+            {"target": r, "name": r, "type": "textbox", "value": v} for r, v in values.items()
+        ]
+        await self.agent.do("browser_fill_form", fields=fields)
+
+    async def screenshot(self):
+        return await self.agent.do("browser_take_screenshot", type="jpeg", scale="css")
+
+    async def stop_browser(self):
+        await self.agent.do("browser_close")
+
+    async def visible_words(self):
+        script = r"() => `<<${[...new Set(document.body.innerText.match(/\w+/g))].join(' ')}>>`"
+        result = await self.agent.do("browser_evaluate", function=script)
+        return re.search("<<(.*?)>>", result.text)[1].split()
+
+
+@asynccontextmanager
+async def peer(folder, flags):
+    (folder / "peer.json").write_text(json.dumps({"browser": {"launchOptions": {"args": QUIET}}}))
+    arguments = [
+        *("-m", "playwright", "mcp", "--headless", "--isolated", "--config", "peer.json"),
+        *("--executable-path", system_chromium(), "--viewport-size", "1280x800", *flags),
+        *(["--no-sandbox"] if os.geteuid() == 0 else []),
+    ]
+    server = mcp.StdioServerParameters(command=sys.executable, args=arguments, cwd=folder)
+    async with mcp.Client(server, read_timeout_seconds=180) as client:
+        await client.list_tools()
+        yield Peer(Agent(client), folder)
