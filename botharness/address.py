@@ -28,6 +28,10 @@ def apply_stored() -> None:
     apply(Installation.load().public_url)
 
 
+def follow(instance: Installation, **signal: object) -> None:
+    apply(instance.public_url)
+
+
 def apply(public_url: str) -> None:
     public = urlsplit(public_url)
     names = [url_host(public.hostname)] if public.hostname else []

@@ -54,7 +54,9 @@ class RoleMiddleware(MiddlewareMixin):
         human = cast(HumanRequest, request)
         human.roles = roles_of(request.user)
         if role not in human.roles:
-            raise PermissionDenied(f"This is for {role or 'nobody'}, and you are not one of them.")
+            raise PermissionDenied(
+                f"This is for {role or 'nobody'}, and you are not one of them. Ask an administrator."
+            )
         return None
 
 

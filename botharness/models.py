@@ -16,3 +16,7 @@ class SignInLink(models.Model):
 
     def __str__(self) -> str:
         return f"Sign-in link made by {self.made_by}"
+
+    @property
+    def state(self) -> str:
+        return f"{self.pk}-{'used' if self.used_at else 'made'}"

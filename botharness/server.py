@@ -32,11 +32,14 @@ MAX_REQUEST_BODY = 80 * MIB
 reactor = cast(Any, twisted.internet.reactor)
 
 
+def _unsent(tcp: Any) -> int:
+    """Bytes that wait for the peer to read. Twisted has no public name for this."""
+    return int(len(tcp.dataBuffer) - tcp.offset + tcp._tempDataLen)
+
+
 class BoundedSocket(WebSocketProtocol):  # type: ignore[misc]
     def unsent(self) -> int:
-        """Bytes that wait for the peer to read. Twisted has no public name for this."""
-        tcp = self.transport
-        return int(len(tcp.dataBuffer) - tcp.offset + tcp._tempDataLen)
+        return _unsent(self.transport)
 
     def serverSend(self, content: str | bytes, binary: bool = False) -> None:
         if self.state not in (self.STATE_OPEN, self.STATE_CONNECTING):
@@ -110,6 +113,13 @@ class HostServer(Server):  # type: ignore[misc]
         if isinstance(protocol, BoundedSocket):
             scope["unsent"] = protocol.unsent
         return super().create_application(protocol, scope)
+
+    async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
+        await super().handle_reply(protocol, message)
+        # A streamed response keeps pace with its reader, rather than gather in memory.
+        if message.get("more_body"):
+            while protocol.channel and _unsent(protocol.channel.transport) > MIB:
+                await asyncio.sleep(0.005)
 
     async def end_applications(self) -> None:
         tasks = [t for c in self.connections.values() if (t := c.get("application_instance"))]

@@ -100,7 +100,10 @@ if REDIS_URL:
     CHANNEL_LAYERS["default"] = {
         "BACKEND": "channels_redis.core.RedisChannelLayer",
         # redis-py's default socket timeout would crash idle consumers.
-        "CONFIG": {"hosts": [{"address": REDIS_URL, "socket_timeout": None}], "prefix": INSTALLATION},
+        "CONFIG": {
+            "hosts": [{"address": REDIS_URL, "socket_timeout": None}],
+            "prefix": INSTALLATION,
+        },
     }
 
 SESSION_COOKIE_NAME = f"{INSTALLATION}_session"

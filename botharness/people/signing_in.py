@@ -3,11 +3,13 @@
 from django.conf import settings
 from django.contrib import auth, messages
 from django.contrib.auth.views import LoginView
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_GET, require_POST
 
 from audit import log
+from botharness.models import SignInLink
 from botharness.people import accounts, links
 from botharness.people.forms import PasswordForm, SignInForm
 from browser_plugin.web import sockets
@@ -71,12 +73,17 @@ def account(request: HumanRequest) -> HttpResponse:
     return redirect("account")
 
 
+def news_for(request: HumanRequest) -> QuerySet[SignInLink]:
+    """The sign-in links that this Human has not heard of."""
+    return links.unseen(request.user).exclude(pk=request.session.get(OWN_LINK))
+
+
 @requires(Role.HUMAN)
 def notices(request: HumanRequest) -> HttpResponse:
-    """The sign-in links that this Human has not heard of. Posting dismisses them."""
-    unseen = links.unseen(request.user).exclude(pk=request.session.get(OWN_LINK))
+    """Posting dismisses what the page showed, and nothing that happened since."""
     if request.method == "POST":
-        shown = [int(pk) for pk in request.POST.getlist("link") if pk.isdecimal() and len(pk) < 18]
-        for link in unseen.filter(pk__lte=max(shown, default=0)):
-            link.seen_by.add(request.user)
-    return render(request, "people/_notices.html", {"links": list(unseen.all()[:50])})
+        shown = request.POST.getlist("seen")
+        for link in news_for(request):
+            if link.state in shown:
+                link.seen_by.add(request.user)
+    return render(request, "people/_notices.html")
