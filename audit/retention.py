@@ -1,5 +1,6 @@
 """The only way that rows are ever deleted."""
 
+import time
 from datetime import UTC, datetime, timedelta
 
 from audit import ids, log
@@ -19,7 +20,7 @@ def prune(days: int) -> int:
     total = 0
     while deleted := Row.objects.filter(id__in=expired[:BATCH]).delete()[0]:
         total += deleted
-        log.flush()  # Lets waiting calls through between batches.
+        time.sleep(0.05)  # SQLite's lock has no queue: a waiting writer needs a gap to find.
     if total:
         log.lifecycle("audit_pruned", summary={"rows": total, "retention_days": days})
     return total

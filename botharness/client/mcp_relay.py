@@ -30,7 +30,7 @@ MESSAGE_HUMAN: dict[str, Any] = {
 
 
 class Relay:
-    def __init__(self, environ: Mapping[str, str], on_tools_changed: Callable[[], None]) -> None:
+    def __init__(self, environ: Mapping[str, str], on_tools_changed: Callable[[], object]) -> None:
         self._environ = environ
         self._on_tools_changed = on_tools_changed
         self._tools: list[dict[str, Any]] = []

@@ -56,26 +56,26 @@ class Bridge:
         await self._relay.close()
         os._exit(0)  # The SDK's thread is blocked on standard input, and cannot be joined.
 
-    async def _introduce(self, context: Context, call_next: CallNext) -> HandlerResult:
-        if context.method in ("initialize", "server/discover"):
+    async def _introduce(self, ctx: Context, call_next: CallNext) -> HandlerResult:
+        if ctx.method in ("initialize", "server/discover"):
             self._server.instructions = self._options.instructions = self._relay.introduction()
-        elif context.method == "notifications/initialized":
-            self._legacy = context.session
-        return await call_next(context)
+        elif ctx.method == "notifications/initialized":
+            self._legacy = ctx.session
+        return await call_next(ctx)
 
-    async def _list_tools(self, context: Context, params: object) -> types.ListToolsResult:
+    async def _list_tools(self, ctx: Context, params: object) -> types.ListToolsResult:
         tools = await self._relay.tools()
         return types.ListToolsResult(tools=[types.Tool.model_validate(tool) for tool in tools])
 
     async def _call_tool(
-        self, context: Context, params: types.CallToolRequestParams
+        self, ctx: Context, params: types.CallToolRequestParams
     ) -> types.CallToolResult:
         reporters: list[asyncio.Task[None]] = []
         ticks = count(1)
 
         async def report(message: str) -> None:
             for tick in ticks:
-                await context.session.report_progress(tick, message=message)
+                await ctx.session.report_progress(tick, message=message)
                 await asyncio.sleep(PROGRESS_SECONDS)
 
         def stop_reporting() -> None:
