@@ -89,8 +89,9 @@ async def run(
         with _watched(tab, arm):
             return await tab.unless_interrupted(_finish(seat, step, action, follow_viewport))
     except Interrupted:
-        told = joined(step.done or "Nothing was done.", step.unfinished, looking.news(seat, tab))
-        if step.unfinished or not step.done:
+        told = joined(step.done, step.unfinished, looking.news(seat, tab))
+        if step.unfinished or step.done is None:
+            told = told if step.unfinished else f"Nothing was done. {told}"
             raise BrowserError("dialog_open", told) from None
         return told
     except BrowserError as error:

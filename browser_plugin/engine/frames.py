@@ -50,9 +50,9 @@ class Frames:
         session.on("Target.detachedFromTarget", self._session_ended)
         session.post("Page.enable")
         self._on_session(session)
-        add = partial(session.post, "Page.addScriptToEvaluateOnNewDocument", runImmediately=True)
+        add = partial(session.send, "Page.addScriptToEvaluateOnNewDocument", runImmediately=True)
         add(source=scripts.ISOLATED, worldName=scripts.WORLD)
-        add(source=scripts.PAGE)
+        added = add(source=scripts.PAGE)
         session.post(
             "Target.setAutoAttach",
             autoAttach=True,
@@ -60,7 +60,8 @@ class Frames:
             flatten=True,
             filter=[{"type": "iframe"}, {"type": "worker"}],
         )
-        return session.send("Runtime.runIfWaitingForDebugger")
+        session.post("Runtime.runIfWaitingForDebugger")
+        return added
 
     def end(self, error: BrowserError) -> None:
         for session in self.sessions.values():

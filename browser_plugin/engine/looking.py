@@ -22,7 +22,7 @@ class Query:
     find: str | None = None
 
 
-def joined(*parts: str) -> str:
+def joined(*parts: str | None) -> str:
     return "\n".join(filter(None, parts))
 
 

@@ -36,7 +36,7 @@ async def _is_frozen(tab: Tab) -> bool:
 async def _go(step: Step, url: str) -> None:
     tab = step.tab
     step.view.baseline = None
-    step.done, downloads = "", tab.downloads
+    downloads = tab.downloads
     try:
         went = await tab.session.send("Page.navigate", NAVIGATION_LIMIT, url=url)
     except ProtocolError:
@@ -44,8 +44,9 @@ async def _go(step: Step, url: str) -> None:
     except Unanswered:
         return  # Settling finds the navigation still pending, and stops it.
     except asyncio.CancelledError:
-        step.done = "The page asks before it is left." if tab.blocker else ""
-        if not tab.blocker:
+        if tab.blocker:
+            step.done = ""
+        else:
             tab.session.post("Page.stopLoading")
         raise
     if went.get("isDownload") and downloads == tab.downloads:
@@ -54,7 +55,7 @@ async def _go(step: Step, url: str) -> None:
         raise BrowserError(
             "navigation_failed", "The address gave no page to show. The tab is as it was."
         )
-    step.done = " "
+    step.done = ""
 
 
 async def open_url(seat: Seat, text: str, *, new_tab: bool = False) -> str:
@@ -67,7 +68,7 @@ async def open_url(seat: Seat, text: str, *, new_tab: bool = False) -> str:
         tab = None
     tab = tab or seat.select(await seat.browser.tabs.open(seat.owner))
     acting.check_free(seat, tab)
-    return (await acting.run(seat, tab, partial(_go, url=url))).lstrip()
+    return await acting.run(seat, tab, partial(_go, url=url))
 
 
 async def _travel(step: Step, action: str) -> None:

@@ -46,7 +46,7 @@ async def check_landing(step: Step, world: World) -> None:
         return  # The click took the document away.
     except BrowserError as error:
         if error.code in ("covered", "missed"):
-            step.done = ""
+            step.done = None
         raise
 
 

@@ -13,8 +13,8 @@ class Step:
     tab: Tab
     view: View
     #: What has been done, set just before the input that does it: a dialog may end the action
-    #: at any moment after, and the result must then be true.
-    done: str = ""
+    #: at any moment after, and the result must then be true. None until then.
+    done: str | None = None
     #: Set where the action's own words are not the whole of it, as when a dialog cut typing short.
     unfinished: str = ""
 

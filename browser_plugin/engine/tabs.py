@@ -62,7 +62,10 @@ class Tabs:
                 "too_many_tabs", f"You have {MOST_TABS} tabs open. Close one with browser_tabs."
             )
         # Cancelling half-way would leave a tab that is nobody's.
-        return await asyncio.shield(self._open(owner))
+        tab = await asyncio.shield(self._open(owner))
+        # A navigation that overtakes the tab's set-up loses it, or crashes the renderer.
+        await asyncio.shield(tab.ready)
+        return tab
 
     async def _open(self, owner: Owner) -> Tab:
         headless = not (self._runtime.has_window or self._runtime.contained)

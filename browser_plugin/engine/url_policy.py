@@ -81,8 +81,8 @@ def refusal(place: Place, own: OwnAddress, own_ports: frozenset[int]) -> Browser
     if place.in_container and any(a.is_loopback or a.is_unspecified for a in place.addresses):
         return blocked(
             "This browser runs in a container, so localhost is the container and not your "
-            "owner's machine. Use an address by which their machine is reached on its network, "
-            "or ask them to set container_network to the Docker network that the site is on."
+            "owner's machine. Reach that as http://host.docker.internal:PORT, if the site listens "
+            "on more than loopback, or ask them to set container_network to the site's network."
         )
     if place.in_container and place.port in own_ports:
         return blocked("The container's own services are never opened. Use another address.")

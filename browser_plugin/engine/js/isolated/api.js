@@ -4,6 +4,7 @@ const operations = {
   openField, guardField, focusField, readField, afterKey, choose, pick, refuseUnchecking,
   findFileInput, holdSubmits,
   scrollPane, dressForPicture, undress, partBox, adoptRoot,
+  ...humanOperations,
   foundFileInput: () => fileInput,
   takesSeveral: (input) => input.multiple,
   isBusy: () => page.busy,

@@ -59,6 +59,16 @@ function writeStandIn(label, here) {
   if (nested) putBack(tokens.filter(isToken));
 }
 
+// A label's words are not written twice, when they are the name of a control that is shown.
+function writeLabel(label, here) {
+  const { control } = label;
+  const { tokens } = capture(label, "label", here);
+  const role = controlRole(control, tagOf(control));
+  const shown = role && isRendered(control, FULLY) && boxOf(control).width > 1 && !isOutOfSight(control, getComputedStyle(control));
+  const said = shown && bare(nameOf(control, role)).includes(bare(plainText(tokens.filter((token) => !isToken(token)))));
+  putBack(said ? tokens.filter(isToken) : tokens);
+}
+
 const INVITING = words("pointer grab move");
 
 function informalRole(element, tag, names, here, around) {
@@ -66,7 +76,7 @@ function informalRole(element, tag, names, here, around) {
   const invites = here.cursor !== around.cursor && INVITING.has(here.cursor);
   const clicks = listensTo("click", element, names);
   if (invites || clicks) {
-    if (isViewport(element) || (tag === "label" && element.control) || (here.inControl && !clicks)) return null;
+    if (isViewport(element) || (here.inControl && !clicks)) return null;
     here.invites = invites;
     return invites && here.cursor !== "pointer" ? "draggable" : "clickable";
   }

@@ -95,6 +95,7 @@ function writeElement(element, tag, here, around, pane) {
   const role = operable && controlRole(element, tag, names);
   if (role) writeControl(element, tag, role, names, here);
   else if (tag === "label" && operable && standsInFor(element)) writeStandIn(element, here);
+  else if (tag === "label" && operable && element.control) writeLabel(element, here);
   else {
     const informal = here.shown && !pane && informalRole(element, tag, names, here, around);
     if (informal) writeInformal(element, tag, informal, here);
