@@ -10,7 +10,7 @@ from django.urls import URLPattern, path
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
-from audit import export, log
+from audit import export, ids, log
 from audit.filters import Paging, RowFilter
 from audit.models import Row
 from audit.queries import Timeline
@@ -54,9 +54,9 @@ class RowAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         form = RowFilter(request.GET)
-        rows = form.rows().order_by("-id")
-        if before := _position(request, "before"):
-            rows = rows.filter(id__lt=before)
+        rows = (
+            form.selection().within(before=_position(request, "before") or ids.END).newest_first()
+        )
         form.offer_choices()
         return self._page(request, "list", list(rows[: PAGE + 1]), title="Audit", form=form)
 
@@ -79,7 +79,7 @@ class RowAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         log.decision("audit_exported", actor=request.user.get_username(), summary=chosen)
         name = f"audit-{timezone.localtime():%Y%m%d-%H%M%S}.{format}"
         return StreamingHttpResponse(
-            export.stream(form.rows(), format),
+            export.stream(form.selection(), format),
             content_type=export.CONTENT_TYPES[format],
             headers={"Content-Disposition": f'attachment; filename="{name}"'},
         )

@@ -4,13 +4,14 @@ import csv
 import io
 import re
 from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
 import orjson
 from asgiref.sync import sync_to_async
-from django.db.models import QuerySet
 
 from audit.models import Row
+from audit.queries import Selection
 
 CONTENT_TYPES = {"jsonl": "application/jsonl", "csv": "text/csv; charset=utf-8"}
 FIELDS = (
@@ -24,14 +25,14 @@ BATCH = 250
 _FORMULA = re.compile(r'(^|;)(?=[\s"]*[=+\-@＝＋－＠])')
 
 
-def chunks(rows: QuerySet[Row], format: str) -> Iterator[bytes]:
+def chunks(rows: Selection, format: str) -> Iterator[bytes]:
     if format == "csv":
         yield _csv([FIELDS])
     for batch in _batches(rows):
         yield _csv(map(_cells, batch)) if format == "csv" else b"".join(map(_line, batch))
 
 
-async def stream(rows: QuerySet[Row], format: str) -> AsyncIterator[bytes]:
+async def stream(rows: Selection, format: str) -> AsyncIterator[bytes]:
     """Under ASGI, Django would read a plain iterator to its end before sending any of it."""
     if format == "csv":
         yield b"\xef\xbb\xbf"  # Without the mark, Excel does not read a file as UTF-8.
@@ -40,13 +41,12 @@ async def stream(rows: QuerySet[Row], format: str) -> AsyncIterator[bytes]:
         yield chunk
 
 
-def _batches(rows: QuerySet[Row]) -> Iterator[list[Sequence[Any]]]:
+def _batches(rows: Selection) -> Iterator[list[Sequence[Any]]]:
     """Short queries hold no snapshot open, and the export ends while Bots keep writing."""
     newest = Row.objects.order_by("id").values_list("id", flat=True).last() or 0
-    wanted = rows.filter(id__lte=newest).order_by("id").values_list("id", *FIELDS)
-    after = -1
-    while batch := list(wanted.filter(id__gt=after)[:BATCH]):
-        after = batch[-1][0]
+    rows = rows.within(before=newest + 1)
+    while batch := list(rows.oldest_first().values_list("id", *FIELDS)[:BATCH]):
+        rows = rows.within(after=batch[-1][0])
         yield [(time.isoformat(timespec="microseconds"), *rest) for _, time, *rest in batch]
 
 
@@ -57,7 +57,13 @@ def _line(values: Sequence[Any]) -> bytes:
 
 
 def _cells(values: Sequence[Any]) -> list[Any]:
-    return [_FORMULA.sub(r"\1'", value) if isinstance(value, str) else value for value in values]
+    time, *texts, duration = values
+    return [time, *map(_defused, texts), duration]
+
+
+@lru_cache(maxsize=1024)  # Most cells repeat, and the search is most of a CSV's cost.
+def _defused(text: str) -> str:
+    return _FORMULA.sub(r"\1'", text)
 
 
 def _csv(rows: Iterable[Sequence[Any]]) -> bytes:

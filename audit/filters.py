@@ -4,11 +4,11 @@ from datetime import date, datetime, time
 from typing import Any
 
 from django import forms
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from audit import ids, queries
 from audit.models import Kind, Row
+from audit.queries import Selection
 from audit.redaction import redact_url
 
 _LISTED = ("bot", "root_role", "tool", "outcome", "actor")
@@ -16,8 +16,8 @@ _DATE = forms.DateInput({"type": "date"})
 
 
 class Paging(forms.Form):
-    before = forms.IntegerField(required=False, min_value=0, max_value=2**63 - 1)
-    after = forms.IntegerField(required=False, min_value=0, max_value=2**63 - 1)
+    before = forms.IntegerField(required=False, min_value=0, max_value=ids.END)
+    after = forms.IntegerField(required=False, min_value=0, max_value=ids.END)
 
 
 class RowFilter(forms.Form):
@@ -45,16 +45,13 @@ class RowFilter(forms.Form):
             values = {*queries.choices(name), self.cleaned_data.get(name, "")} - {""}
             self.fields[name].widget.choices = [("", "All"), *((v, v) for v in sorted(values))]
 
-    def rows(self) -> QuerySet[Row]:
+    def selection(self) -> Selection:
         if not self.is_valid():
-            return Row.objects.none()
+            return Selection(Row.objects.none())
         values = {name: value for name, value in self.cleaned_data.items() if value}
-        rows = Row.objects.all()
-        if since := values.pop("since", None):
-            rows = rows.filter(id__gte=_id_at(since, time.min))
-        if until := values.pop("until", None):
-            rows = rows.filter(id__lt=_id_at(until, time.max))
-        return queries.matching(values, rows)
+        since, until = values.pop("since", date.min), values.pop("until", date.max)
+        period = Selection(after=_id_at(since, time.min) - 1, before=_id_at(until, time.max))
+        return period.where(**values)
 
 
 def _id_at(day: date, moment: time) -> int:

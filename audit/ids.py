@@ -10,14 +10,15 @@ from itertools import count
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _PER_MICROSECOND = 1024
-_LARGEST = 2**63 - _PER_MICROSECOND
+#: Above every id.
+END = 2**63 - 1
 _serial = count(secrets.randbelow(_PER_MICROSECOND))
 
 
 def first_at(time: datetime) -> int:
     """The lowest id that a row made at `time` or later can have."""
     microseconds = (time - _EPOCH) // timedelta(microseconds=1)
-    return max(0, min(microseconds * _PER_MICROSECOND, _LARGEST))
+    return max(0, min(microseconds * _PER_MICROSECOND, END))
 
 
 def new(time: datetime) -> int:

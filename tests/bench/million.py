@@ -50,7 +50,7 @@ async def download(host, format, on_chunk=None):
     lines, human = 0, Human.of(host)
     async with (
         httpx.AsyncClient(**human.options, headers=human.headers, timeout=120) as http,
-        http.stream("GET", f"{LIST}export.{format}") as response,
+        http.stream("GET", f"{LIST}export.{format}?since=2026-01-01") as response,
     ):
         async for chunk in response.raise_for_status().aiter_bytes():
             lines += chunk.count(b"\n")

@@ -6,11 +6,12 @@ from typing import Any
 from django.core.management.base import BaseCommand
 
 from audit import export
-from audit.models import Row
+from audit.queries import Selection
 
 
 class Command(BaseCommand):
     help = "Writes the audit to standard output, oldest row first."
+    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("action", choices=["export"])
@@ -18,4 +19,4 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, format: str, **options: Any) -> None:
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # Ends quietly under `| head`.
-        sys.stdout.buffer.writelines(export.chunks(Row.objects.all(), format))
+        sys.stdout.buffer.writelines(export.chunks(Selection(), format))
