@@ -19,6 +19,8 @@ CONTENT_SECURITY_POLICY = (
     "default-src 'self'; img-src 'self' blob: data:; object-src 'none'; "
     "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 )
+#: The unnamed one adds a missing slash.
+ADMIN_HALLWAYS = ("index", "app_list", "jsi18n", None)
 
 
 class BrowserPolicyMiddleware:
@@ -37,8 +39,11 @@ class BrowserPolicyMiddleware:
 
 
 def role_for(match: ResolverMatch) -> Role | None:
-    """Django's admin cannot declare a role: it is the auditors', and has permissions of its own."""
-    return Role.AUDITOR if match.app_name == "admin" else declared(match.func)
+    """Django's admin cannot declare roles: auditors get the audit there, and the way to it."""
+    if match.app_name != "admin":
+        return declared(match.func)
+    for_auditors = match.route.startswith("admin/audit/") or match.url_name in ADMIN_HALLWAYS
+    return Role.AUDITOR if for_auditors else Role.ADMINISTRATOR
 
 
 class RoleMiddleware(MiddlewareMixin):
@@ -54,9 +59,7 @@ class RoleMiddleware(MiddlewareMixin):
         human = cast(HumanRequest, request)
         human.roles = roles_of(request.user)
         if role not in human.roles:
-            raise PermissionDenied(
-                f"This is for {role or 'nobody'}, and you are not one of them. Ask an administrator."
-            )
+            raise PermissionDenied(f"This is only for {role or 'nobody'}. Ask an administrator.")
         return None
 
 

@@ -2,9 +2,10 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 from django.conf import settings
+from django.db import connections
 from filelock import FileLock, Timeout
 
 
@@ -21,9 +22,22 @@ def only_host(wait: float = 0.5) -> Iterator[None]:
     except Timeout:
         raise AlreadyRunning from None
     try:
-        yield
+        with _only_host_of_database():
+            yield
     finally:
         lock.release()
+
+
+@contextmanager
+def _only_host_of_database() -> Iterator[None]:
+    """Two homes can name one PostgreSQL database."""
+    with closing(connections.create_connection("default")) as connection:
+        if connection.vendor == "postgresql":
+            with connection.cursor() as cursor:
+                cursor.execute("SELECT pg_try_advisory_lock(hashtext('botharness host'))")
+                if not cursor.fetchone()[0]:
+                    raise AlreadyRunning
+        yield
 
 
 def note_address(host: str, port: int) -> None:

@@ -63,6 +63,7 @@ class BoundedRequest(WebRequest):  # type: ignore[misc]
 
     def gotLength(self, length: int | None) -> None:
         super().gotLength(length)
+        self._parsePOSTFormSubmission = False  # Django parses forms, off the loop.
         self.channel.transport.setTcpNoDelay(True)
         self._refuse_past_limit(length or 0)
 

@@ -95,16 +95,13 @@ DATABASE_ROUTERS = ["audit.router.AuditRouter"]
 # Cookies ignore the port, and a Redis may be shared: the name tells installations apart.
 INSTALLATION = "botharness_" + hashlib.sha256(f"name:{SECRET_KEY}".encode()).hexdigest()[:8]
 
-CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
+# By default a page left open for a day would silently leave its group.
+_LAYER: dict[str, Any] = {"group_expiry": int(timedelta(days=90).total_seconds())}
+CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer", "CONFIG": _LAYER}}
 if REDIS_URL:
-    CHANNEL_LAYERS["default"] = {
-        "BACKEND": "channels_redis.core.RedisChannelLayer",
-        # redis-py's default socket timeout would crash idle consumers.
-        "CONFIG": {
-            "hosts": [{"address": REDIS_URL, "socket_timeout": None}],
-            "prefix": INSTALLATION,
-        },
-    }
+    CHANNEL_LAYERS["default"]["BACKEND"] = "channels_redis.core.RedisChannelLayer"
+    # redis-py's default socket timeout would crash idle consumers.
+    _LAYER.update(hosts=[{"address": REDIS_URL, "socket_timeout": None}], prefix=INSTALLATION)
 
 SESSION_COOKIE_NAME = f"{INSTALLATION}_session"
 CSRF_COOKIE_NAME = f"{INSTALLATION}_csrf"

@@ -37,7 +37,9 @@ class SignInForm(AuthenticationForm):
     }
 
     def clean_username(self) -> str:
-        return plain_name(self.cleaned_data["username"])
+        name = plain_name(self.cleaned_data["username"])
+        known = User.objects.filter(username__iexact=name).order_by("pk").first()
+        return known.username if known else name
 
 
 class NewPersonForm(forms.Form):

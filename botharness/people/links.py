@@ -23,7 +23,7 @@ FROM_A_SHELL = (HOST_START, COMMAND_LINE)
 
 
 def make(user: User, *, actor: str) -> str:
-    """Returns the link's path. It is not `reverse`d, as loading the URLs doubles a command's time."""
+    """Returns the link's path; `reverse` would make the command line import every view."""
     token = secrets.token_urlsafe(32)
     expires = timezone.now() + LIFETIME
     SignInLink.objects.create(digest=digest(token), user=user, made_by=actor, expires_at=expires)

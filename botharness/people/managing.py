@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST
 
 from botharness.models import SignInLink
 from botharness.people import accounts, links
+from botharness.people.backend import plain_name
 from botharness.people.forms import NewPersonForm, PersonForm
 from browser_plugin import host
 from browser_plugin.web.roles import HumanRequest, Role, requires
@@ -52,7 +53,7 @@ def person(request: HumanRequest, pk: int) -> HttpResponse:
 @require_POST
 def new_link(request: HumanRequest, pk: int) -> HttpResponse:
     user = get_object_or_404(User, pk=pk, is_active=True)
-    end_lockout(username=user.username)
+    end_lockout(username=plain_name(user.username))
     return _with_new_link(request, user)
 
 

@@ -19,9 +19,11 @@ RECENT_ROWS = 8
 
 
 async def context(bot: PersonaBot) -> dict[str, Any]:
+    live = await host.snapshot(bot)
     return {
         "bot": bot,
-        "live": await host.snapshot(bot),
+        "live": live,
+        "allowed": any(session.grant for session in live.sessions),
         "status": host.current().pool.status(bot.profile.name),
         "auto_allow": host.current().settings.auto_allow,
         "profiles": BrowserProfile.objects.all(),

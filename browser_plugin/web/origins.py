@@ -11,4 +11,6 @@ def host_is_ours(host: str) -> bool:
 
 def origin_is_ours(origin: str, host: str) -> bool:
     """The port counts: another one on this machine is someone else's site, with our cookies."""
-    return origin in (f"http://{host}", f"https://{host}", *settings.CSRF_TRUSTED_ORIGINS)
+    public = settings.CSRF_TRUSTED_ORIGINS
+    direct = [] if f"https://{host}" in public else [f"http://{host}"]
+    return origin in (*public, *direct, f"https://{host}")

@@ -2,10 +2,11 @@ from argparse import ArgumentParser
 from contextlib import nullcontext
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import BaseCommand
 
 from botharness import address, running
 from botharness.people import accounts, links
+from botharness.people.from_a_shell import host_stopped
 
 
 class Command(BaseCommand):
@@ -16,15 +17,10 @@ class Command(BaseCommand):
         parser.add_argument("--port", type=int, help="the Host's port; by default, its last one")
 
     def handle(self, *args: Any, port: int | None, **options: Any) -> None:
-        try:
-            with running.only_host(wait=0) if accounts.any_password() else nullcontext():
-                user = links.first_administrator()
-                path = links.make(user, actor=links.COMMAND_LINE)
-        except running.AlreadyRunning:
-            raise CommandError(
-                "A password exists, so no link is made while the Host runs. Sign in with the "
-                "password, or stop the Host first."
-            ) from None
+        guard = host_stopped("A password exists, so sign in with that")
+        with guard if accounts.any_password() else nullcontext():
+            user = links.first_administrator()
+            path = links.make(user, actor=links.COMMAND_LINE)
         host, last_port = running.last_address()
         self.stdout.write(
             f"Sign in as {user} with this link, once, within {links.LIFETIME.seconds // 60} "

@@ -29,8 +29,8 @@ class Command(BaseCommand):
                 self._run(host, listener)
         except running.AlreadyRunning:
             raise CommandError(
-                f"A Host is already running on {settings.HOME}. Stop it first, or give this one "
-                "a BOTHARNESS_HOME of its own."
+                f"A Host is already running on this data ({settings.HOME}). Stop it first, or "
+                "give this one a BOTHARNESS_HOME, and a database, of its own."
             ) from None
 
     def _run(self, host: str, listener: socket.socket) -> None:

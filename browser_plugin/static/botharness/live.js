@@ -12,8 +12,6 @@ function flush() {
   // A hidden page still follows the Bot list, which feeds its title and notifications.
   const topics = [...due].filter((topic) => !document.hidden || topic === "bots");
   if (!topics.length) return;
-  // The entry redraws on either, and once is enough.
-  if (topics.includes("audit") && due.delete("entry")) topics.splice(topics.indexOf("entry"), 1);
   for (const topic of topics) {
     due.delete(topic);
     htmx.trigger(document.body, `changed:${topic}`);
@@ -27,6 +25,8 @@ function flush() {
 function hear({ bot, topics }) {
   const ours = !bot || bot === document.body.dataset.bot;
   for (const topic of topics) if (ours || topic === "bots") due.add(topic);
+  // The entry shows audit rows and settings too.
+  if (due.has("audit") || due.has("settings")) due.add("entry");
   flush();
 }
 
@@ -45,6 +45,8 @@ function connect() {
     if (code === SIGNED_OUT) hear({ topics: ["bots"] });
     retry = setTimeout(() => {
       banner.hidden = false;
+      // Pages may still be served while announcements are down, as when Redis is.
+      hear({ topics: TOPICS });
       connect();
     }, 1500);
   };
