@@ -81,6 +81,7 @@ class BotAdmin(ThroughActions[PersonaBot]):
 class SessionAdmin(ThroughActions[Session]):
     list_display = ["id", "bot", "root_role", "label", "opened_at", "ended_at"]
     list_filter = ["root_role", "bot"]
+    search_fields = ["id", "bot__name"]
     ordering = ["-opened_at"]
     actions = [
         button("end", "End", lambda s, actor: control.end_session(s.bot, s.id, actor=actor)),
@@ -100,6 +101,7 @@ class ApprovalAdmin(ThroughActions[Approval]):
 @admin.register(ApprovalRule)
 class RuleAdmin(ThroughActions[ApprovalRule]):
     list_display = ["bot", "target", "profile", "created_by", "created_at"]
+    search_fields = ["bot__name"]
     actions = [button("revoke", "Revoke", approvals.revoke)]
 
 

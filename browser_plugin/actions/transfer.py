@@ -29,11 +29,11 @@ def export(bot: PersonaBot) -> dict[str, Any]:
 
 
 async def import_bot(data: bytes, *, actor: Actor) -> tuple[PersonaBot, str]:
-    bot = _parse(data)
+    bot = parse(data)
     return await bots.create(bot.name, access=bot.access, profile=bot.profile, actor=actor)
 
 
-def _parse(data: bytes) -> Export:
+def parse(data: bytes) -> Export:
     if len(data) > limits.EXPORT_BYTES:
         raise _not_an_export(f"it is larger than {limits.EXPORT_BYTES // 1024} KiB")
     try:

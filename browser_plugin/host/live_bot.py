@@ -110,10 +110,12 @@ class LiveBot:
         self.announce("entry", "bots")
 
     def move(self, place: Place, reason: BrowserError) -> None:
-        if left := self.browser:
-            for session in self.sessions:
-                left.release(session.id)
+        left = self.browser
         self._start_over(reason, place)
+        for session in self.sessions:
+            session.url = ""
+            if left:
+                left.release(session.id)
         self.fire(Event.MOVED)
 
     def revoke_token(self, new_hash: str) -> None:

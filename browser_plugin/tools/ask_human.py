@@ -9,6 +9,7 @@ from browser_plugin import limits
 from browser_plugin.engine.errors import BrowserError
 from browser_plugin.host.cards import State
 from browser_plugin.models import Approval
+from browser_plugin.tools.page.seeing import Observe
 from browser_plugin.tools.passage import Passage
 from browser_plugin.tools.tool import Call, Kind, Result, Tool
 
@@ -22,6 +23,7 @@ class AskHuman(Tool):
     are done. After a timeout, call again to keep waiting."""
 
     name = "browser_ask_human"
+    counted = ("reason",)
 
     reason: Reason
 
@@ -29,13 +31,12 @@ class AskHuman(Tool):
     def kind(self) -> Kind:
         return Kind.ASIDE
 
-    def summary(self) -> dict[str, object]:
-        return {"chars": len(self.reason)}
-
     async def run(self, call: Call) -> Result:
         assert isinstance(call, Passage)
         answers, session = call.bot.help_answers, call.session.id
-        answer = answers.get(session) or await self._ask(call)
+        answer = answers.get(session)
+        if answer is None or (answer == State.DONE and call.bot.authority.paused):
+            answer = await self._ask(call)
         answers.pop(session, None)
         if answer == State.DECLINED:
             raise BrowserError(
@@ -43,7 +44,8 @@ class AskHuman(Tool):
                 "The Human can't do it. This Bot stays paused until they press Resume. "
                 "Tell them what is left undone.",
             )
-        return Result(f"A Human handed the browser back. Check the page.\n{await _observe(call)}")
+        page = await call.in_turn(Observe.model_validate({}))
+        return Result(f"A Human handed the browser back. Check the page.\n{page.text}")
 
     async def _ask(self, call: Passage) -> State:
         bot, session = call.bot, call.session
@@ -52,9 +54,3 @@ class AskHuman(Tool):
             log.lifecycle("pause", bot=bot.name, summary={"why": "ask_human"})
         bot.start_pause()
         return await call.wait_for(card)
-
-
-async def _observe(call: Passage) -> str:
-    from browser_plugin.tools.catalog import parse  # The catalog imports this module.
-
-    return (await call.in_turn(parse("browser_observe", {}))).text

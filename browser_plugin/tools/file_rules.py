@@ -24,6 +24,8 @@ from browser_plugin.engine.errors import BrowserError
 _SYSTEM = (Path("/proc"), Path("/sys"), Path("/dev"))
 _PATH_CHARS = 1000
 _PATH_DEPTH = 32
+#: Enough for any Bot's own folder. A shared one may be of any size.
+_FOLDERS_WALKED = limits.FOLDER_FILES * _PATH_DEPTH
 _counting = threading.Lock()
 
 
@@ -136,7 +138,7 @@ def _within(path: Path, folder: Path) -> bool:
 
 
 def _walk(folder: Path) -> Iterator[FileEntry]:
-    for parent, _, names in os.walk(folder):
+    for parent, _, names in islice(os.walk(folder), _FOLDERS_WALKED):
         for name in names:
             path = Path(parent, name)
             try:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from audit import log
+from audit.redaction import redact_url
 from browser_plugin.authority import refusals
 from browser_plugin.authority.grants import Grant
 from browser_plugin.engine.errors import BrowserError
@@ -90,7 +91,8 @@ class Passage:
         bot, authority = self.bot, self.bot.authority
         authority.require_access(bot.page)
         while authority.grants.of(self.session.id) is None:
-            wants = tool.destination or tool.name
+            # The card is stored, and an address can carry a password or a token.
+            wants = redact_url(tool.destination or "").url or tool.name
             card = bot.cards.join(
                 Approval.Kind.AUTHORIZATION, self.session, authority.grants.scope, wants
             )

@@ -1,4 +1,4 @@
-"""A PDF's text. It is read in a process of its own, as a hostile file can cost any time or memory."""
+"""A PDF's text, read in a process of its own: a hostile file can cost any time or memory."""
 
 import asyncio
 import logging

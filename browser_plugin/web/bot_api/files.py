@@ -3,13 +3,12 @@
 import asyncio
 import os
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import asdict
-from typing import IO, BinaryIO, cast
+from typing import IO, cast
 
-from django.http import HttpRequest, HttpResponse, JsonResponse, StreamingHttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.http.response import HttpResponseBase
-from django.utils.http import content_disposition_header
 from django.views.decorators.csrf import csrf_exempt
 
 from audit import log
@@ -18,6 +17,7 @@ from browser_plugin.engine.errors import BrowserError
 from browser_plugin.host import LiveBot
 from browser_plugin.tools import file_rules
 from browser_plugin.web.bot_api import tokens
+from browser_plugin.web.files import attachment
 from browser_plugin.web.roles import Role, requires
 
 Reply = tuple[HttpResponseBase, dict[str, object]]
@@ -91,9 +91,8 @@ async def _list(request: HttpRequest, bot: LiveBot, path: str) -> Reply:
 async def _get(request: HttpRequest, bot: LiveBot, path: str) -> Reply:
     file = await asyncio.to_thread(file_rules.open_own, bot.owner.files, path)
     size = os.fstat(file.fileno()).st_size
-    response = StreamingHttpResponse(_chunks(file), content_type="application/octet-stream")
+    response = attachment(file, os.path.basename(path))
     response["Content-Length"] = size
-    response["Content-Disposition"] = str(content_disposition_header(True, os.path.basename(path)))
     return response, file_rules.facts(path, size)
 
 
@@ -105,9 +104,3 @@ async def _put(request: HttpRequest, bot: LiveBot, path: str) -> Reply:
 async def _delete(request: HttpRequest, bot: LiveBot, path: str) -> Reply:
     await asyncio.to_thread(file_rules.remove, bot.owner.files, path)
     return HttpResponse(status=204), {}
-
-
-async def _chunks(file: BinaryIO) -> AsyncIterator[bytes]:
-    with file:
-        while chunk := await asyncio.to_thread(file.read, limits.MIB):
-            yield chunk
