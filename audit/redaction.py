@@ -16,6 +16,7 @@ _NAMED_SCHEMES = frozenset(
     | {"mailto", "tel", "view-source", "ws", "wss"}
 )
 _HOST = re.compile(r"[\w.-]{1,253}|[0-9a-f:.]{2,45}")
+_WITHOUT_SCHEME = re.compile(r"(?:localhost|[\w-]+(?:\.[\w-]+)+)(?::[0-9]+)?(?:[/?#]|$)")
 _SEPARATORS = re.compile(r"[-_.,:()\[\] ]+")
 _WORD = re.compile(r"[a-z]+|[A-Z]{1,10}|(?:[a-z]{2,12})?(?:[A-Z][a-z]{2,12}){1,2}")
 _NUMBERED = re.compile(r"[0-9]{1,5}|[A-Za-z]{1,8}[0-9]{1,3}|[0-9]{1,2}[a-z]{1,2}")
@@ -32,6 +33,9 @@ def redact_url(url: str) -> Address:
     """Drops credentials, query values, the fragment and token-like path segments."""
     if url in ("", "about:blank"):
         return Address(url)
+    if _WITHOUT_SCHEME.match(url):
+        whole, site = redact_url(f"http://{url}")
+        return Address(whole.removeprefix("http://") if site else HIDDEN, site)
     try:
         # Chrome reads a backslash as a slash, so this is the host that it would reach.
         parts = urlsplit(url.strip().replace("\\", "/").replace(" ", "%20"))

@@ -16,7 +16,7 @@ PAGE = """<!doctype html><title>zebratitle</title><h1>zebratext</h1>
 async def test_no_marker_reaches_the_databases_or_the_log(make_host, make_bot, site):
     host = make_host()
     bot = await make_bot(host, allowed=False)
-    page = site.page(PAGE)
+    page = site.page(PAGE, name="checkout")
     secret_url = page.replace("://", "://zebrauser:zebrapass@") + "?q=zebraquery#zebrafragment"
     first = bot.start("browser_open", url=secret_url)
     await Human.of(host).allow_once(bot)

@@ -51,6 +51,8 @@ def test_a_plain_address_is_kept(url):
         ("https://example.com\\@other.example/", "https://example.com/***/"),
         ("https://ann:hunter/2@example.com/", "***"),
         ("https:ann:hunter@example.com", "https:***"),
+        ("example.com/cart?q=shoes", "example.com/cart?q=***"),
+        ("ann.lee:1234@example.com", "***"),
         ("ann:hunter@example.com", "***"),
         ("file:///home/ann/taxes.pdf", "file:***"),
         ("data:text/html,hello", "data:***"),
@@ -105,7 +107,7 @@ def test_no_credential_query_value_or_fragment_survives(user, more, path, before
 
 @seeded
 @given(
-    st.sampled_from(["", "http://", "https://example.com/", "https://example.com/?"]),
+    st.sampled_from(["", "a.b", "http://", "https://example.com/", "https://example.com/?"]),
     st.one_of(noise(""), st.text(st.characters(exclude_categories=()))),
 )
 def test_any_text_gives_a_storable_address_that_needs_no_more_redaction(start, rest):

@@ -10,9 +10,17 @@ from tests.bench.load import Clicker
 from tests.bench.measure import Times, cpu_percent, family, met, table
 
 
-async def open_viewers(stage, bots):
-    """Keeps a viewer open on each of these Bots until the suite ends. Returns how many."""
-    return 0
+async def open_viewer(stage, bot, frames):
+    """Watches a Bot until the suite ends, taking each frame as the viewer's page does."""
+    socket = await stage.enter_async_context(bot.human.socket(f"/ws/viewer/{bot.name}/"))
+
+    async def watch():
+        async for message in socket:
+            if isinstance(message, bytes):
+                frames[bot.name] += 1
+                await socket.send('{"type": "shown"}')
+
+    stage.callback(asyncio.create_task(watch()).cancel)
 
 
 def gauges(host):
@@ -21,7 +29,9 @@ def gauges(host):
 
 
 async def steady(stage, host, clickers):
-    viewers = await open_viewers(stage, [clicker.bot for clicker in clickers[:2]])
+    frames = Counter()
+    for clicker in clickers[:2]:
+        await open_viewer(stage, clicker.bot, frames)
     times, start, seconds = Times(), time.perf_counter(), stage.size(60, 3)
     with gauges(host) as cpu:
         await asyncio.gather(
@@ -32,13 +42,14 @@ async def steady(stage, host, clickers):
                 for n, clicker in enumerate(clickers)
             )
         )
+    assert all(frames[c.bot.name] > 1 for c in clickers[:2]), f"A viewer stood still: {frames}"
     errors = sum((clicker.errors for clicker in clickers), Counter())
     rows = await asyncio.to_thread(host.audit)
     stored = sum(row["tool"] == "browser_click" and row["outcome"] != "running" for row in rows)
     calls, p99 = len(times["click"]), times.p99("click")
     passed = met(p99 < 250 and not errors and stored == calls)
     table(
-        f"{len(clickers)} Bots, each clicking once a second, with {viewers} viewers open",
+        f"{len(clickers)} Bots, each clicking once a second, with two viewers open",
         [
             "Calls",
             "Median",

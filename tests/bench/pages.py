@@ -1,8 +1,7 @@
 """The benchmarks' site. Each page writes what was done to it, so that a step can be checked."""
 
-from pathlib import Path
+from tests.support.apps import PYTHON_DOCS
 
-PYTHON_DOCS = Path("/usr/share/doc/python3.11/html")
 #: Path, and the start of the title.
 DOCS = {
     "small": ("docs/index.html", "3.11"),
@@ -26,7 +25,7 @@ WORKBENCH = f"""{COUNTER}
 <div role=button draggable=true>Card</div>
 <div role=button ondragover="event.preventDefault()" ondrop="say('Dropped')">Bin</div>
 <script>
-onkeydown = event => event.key == 'Escape' && say('Escaped')
+onkeydown = event => {{ if (event.key == 'Escape') say('Escaped') }}
 onscroll = () => say(`Scrolled ${{scrollY ? 'down' : 'up'}}`)
 </script>
 <style>#out {{ position: fixed; right: 1em; top: 0 }} body {{ height: 3000px }}</style>"""

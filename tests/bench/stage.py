@@ -1,13 +1,11 @@
 """What a suite stands on: the site, Hosts and Bots, all removed when it ends."""
 
-import socket
-import subprocess
-import sys
 from contextlib import AsyncExitStack
 
 from tests.bench import pages
+from tests.support.apps import served
 from tests.support.bot import Bot, mcp_agent
-from tests.support.host import Host, free_port, wait_until
+from tests.support.host import Host
 from tests.support.human import Human, unique
 from tests.support.ui import system_chromium
 
@@ -18,19 +16,9 @@ class Stage(AsyncExitStack):
         self.folder, self.smoke = folder, smoke
         self.pages = folder / "site"
         pages.write(self.pages)
-        self.site = self._serve()
-
-    def _serve(self):
-        """From a process of its own, so that serving a page never delays the clock."""
-        port = free_port()
-        command = [sys.executable, "-m", "http.server", "-b", "127.0.0.1", str(port)]
-        self.spawn(command, port, cwd=self.pages)
-        return f"http://127.0.0.1:{port}"
-
-    def spawn(self, command, port, **options):
-        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        self.callback(self.enter_context(subprocess.Popen(command, **quiet, **options)).terminate)
-        wait_until(lambda: _listens(port), f"{command} to listen")
+        # From a process of its own, so that serving a page never delays the clock.
+        server = served(lambda port: ["-m", "http.server", "-b", "127.0.0.1", port], cwd=self.pages)
+        self.site = self.enter_context(server)
 
     def size(self, full, smoke=2):
         return smoke if self.smoke else full
@@ -59,8 +47,3 @@ class Stage(AsyncExitStack):
         agent.files_folder = host.home / "files" / name
         await agent.tool_names()
         return agent
-
-
-def _listens(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0

@@ -38,7 +38,7 @@ class Round:
 
     async def reading(self, refs):
         await self.step("observe", "Answered true")
-        await self.step("wait", "Answered true", text="Answered true")
+        await self.step("wait", "It is there", text="Answered true")
         await self.step("files", "Paid 12", path="receipt.txt")
         assert (await self.step("screenshot", "")).images
 

@@ -1,6 +1,7 @@
 """Inputs that nothing was tuned to, each beside a tenth of its size: cost should grow no faster."""
 
 from tests.bench.measure import Times, shows, table
+from tests.support.apps import served_jupyterlab
 
 WHOLE = {"max_chars": 1_000_000}
 
@@ -66,6 +67,32 @@ async def sample(stage, bot, work, size):
     return times
 
 
+async def jupyterlab(stage, bot):
+    times, home = Times(), stage.folder / "jupyter"
+    home.mkdir()
+
+    async def until(text):
+        await bot.do("browser_wait", text=text, ms=45_000)
+
+    with served_jupyterlab(home) as url:
+        with times.of("open, until the launcher shows"):
+            await bot.open(url)
+            await until("Python 3 (ipykernel)")
+        card = next(one for one in (await bot.observe()).controls() if "Python 3" in one.name)
+        await bot.do("browser_click", ref=card.ref)
+        await until("| Idle")
+        for n in range(1, stage.size(8) + 1):
+            with times.of("read whole"):
+                page = await bot.observe(**WHOLE)
+            cell = page.controls("textbox")[-1].ref
+            with times.of("type a cell"):
+                await bot.do("browser_type", ref=cell, text=f"print('got', [{n} * 7])")
+            with times.of("run it, and see the output"):
+                await bot.do("browser_press_key", key="Shift+Enter")
+                await until(f"got [{n * 7}]")
+    table("JupyterLab", ["Work", "Time"], [(name, times.median(name)) for name in times])
+
+
 async def run(stage):
     bot, rows = await stage.bot(stage.host(), "blank.html"), []
     for work, size in INPUTS.items():
@@ -75,3 +102,4 @@ async def run(stage):
             name = f"{size:,} {work.__name__.replace('_', ' ')}"
             rows.append((name, step, small, large, f"{large / small:.1f}×"))
     table("Wide inputs", ["Input", "Work", "At a tenth", "At full size", "Growth"], rows)
+    await jupyterlab(stage, bot)
