@@ -10,7 +10,6 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.urls import ResolverMatch, reverse
 from django.utils.deprecation import MiddlewareMixin
-from django_htmx.http import HttpResponseClientRefresh
 
 from browser_plugin.web import origins
 from browser_plugin.web.roles import WITHOUT_SIGN_IN, HumanRequest, Role, declared, roles_of
@@ -65,7 +64,7 @@ class RoleMiddleware(MiddlewareMixin):
 
 def _ask_to_sign_in(request: HttpRequest) -> HttpResponse:
     if request.headers.get("HX-Request"):
-        return HttpResponseClientRefresh(status=401)
+        return HttpResponse(status=401, headers={"HX-Refresh": "true"})
     if request.method not in ("GET", "HEAD"):
         return redirect_to_login(reverse("home"))
     return redirect_to_login(request.get_full_path())

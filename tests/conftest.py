@@ -8,6 +8,7 @@ import tempfile
 from pathlib import Path
 
 import django
+import pytest
 
 from botharness.cli import use_own_settings
 
@@ -19,6 +20,7 @@ atexit.register(shutil.rmtree, os.environ["BOTHARNESS_HOME"], ignore_errors=True
 use_own_settings()
 django.setup()
 
+pytest.register_assert_rewrite("tests.support")
 pytest_plugins = [
     f"tests.support.{module.name}"
     for module in pkgutil.iter_modules([str(Path(__file__).parent / "support")])

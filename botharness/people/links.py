@@ -5,7 +5,7 @@ from datetime import timedelta
 from itertools import count
 
 from django.contrib.auth.models import User
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from audit import log
@@ -46,7 +46,8 @@ def use(token: str) -> SignInLink | None:
 
 def unseen(user: User) -> QuerySet[SignInLink]:
     """Every start of the Host prints a link, which is news only once it is used."""
-    recent = SignInLink.objects.filter(made_at__gt=timezone.now() - SHOWN_FOR)
+    since = max(user.date_joined, timezone.now() - SHOWN_FOR)
+    recent = SignInLink.objects.filter(Q(made_at__gt=since) | Q(used_at__gt=since))
     news = recent.exclude(made_by=HOST_START, used_at=None).exclude(seen_by=user)
     return news.select_related("user").order_by("-pk")
 

@@ -6,6 +6,7 @@ from django.contrib.auth.views import LoginView
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_GET, require_POST
 
 from audit import log
@@ -28,6 +29,7 @@ _password_view = LoginView.as_view(
 
 
 @requires(Role.ANYONE)
+@ensure_csrf_cookie
 def sign_in(request: HttpRequest) -> HttpResponse:
     response = _password_view(request)
     if request.method == "POST":

@@ -71,7 +71,7 @@ async def test_sigterm_ends_the_host_and_its_browser_cleanly(make_host, make_bot
 
 async def test_results_may_be_large_but_requests_may_not(host, make_bot, site):
     bot = await make_bot()
-    await bot.open(site.page("<p>" + "漢字 " * 250_000))
+    await bot.open(site.page("<pre>" + ("ж" * 99 + "\n") * 6000))
     assert len((await bot.observe(max_chars=1_000_000)).text.encode()) > limits.MIB
 
     token = {"Authorization": f"Bearer {bot.token}"}

@@ -157,7 +157,7 @@ async def test_nobody_else_can_post_to_a_page_even_with_a_good_csrf_token(visito
     closed = [route for route, who in PAGES.items() if visitor.kind not in who]
     for route in closed:
         response = await visitor.post(address(route), headers=visitor.extra)
-        only_for_reading = response.status_code == 405 and PAGES[route] is TICKET_HOLDERS
+        only_for_reading = response.status_code == 405 and not PAGES[route]
         assert only_for_reading or not let_in(response), route
 
 
