@@ -29,8 +29,7 @@ def check_free(seat: Seat, tab: Tab) -> None:
 def _watched(tab: Tab, arm: bool) -> Iterator[None]:
     tab.acting = True
     tab.activity.watch()
-    if arm:
-        tab.frames.tell("arm")
+    tab.arming = tab.frames.tell("arm") if arm else []
     if tab.runtime.has_window:
         tab.intercept_choosers(True)
     try:

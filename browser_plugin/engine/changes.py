@@ -73,7 +73,6 @@ def describe(before: str, after: str) -> str:
         modal_came, modal_gone = _difference(old_modal, new_modal)
         came, gone = modal_came + ([BEHIND_MODAL, *came] if came else []), modal_gone + gone
     parts = ["The modal dialog closed."] if old_modal and not new_modal else []
-    if gone:
-        words = notation.plain(" / ".join(gone[:MOST_GONE]))
+    if words := " / ".join(filter(str.strip, map(notation.plain, gone[:MOST_GONE]))):
         parts.append(f"Gone: {notation.quoted(words, MOST_GONE)}")
     return "\n".join(parts + (["Now:", *came] if came else []))

@@ -27,7 +27,7 @@ def _text(control: Control, value: Value) -> str:
 
 
 async def _click(step: Step, control: Control, point: pointer.Point) -> None:
-    control.world.send("guardField")
+    await control.world.call("guardField")
     await pointer.press(step.tab, point)
     await pointer.check_landing(step, control.world)
 

@@ -9,10 +9,10 @@ from browser_plugin.engine.tab import Tab
 
 #: Keys sent without waiting for each other. A Pause takes effect between bursts.
 BURST = 16
-#: Past this many characters a person pastes, and so do we, all but the last few.
+#: A person pastes a longer text, and so do we, all but its last few characters.
 LONGEST_TYPED = 1000
 
-# As keys, a line break could send a form and a tab would leave the field. Emoji have no key.
+# As a key, a tab would leave the field. Emoji have no key.
 _KEYLESS = re.compile(r"([\x00-\x1f\U00010000-\U0010ffff\u200d\ufe0f]+)")
 
 
@@ -34,6 +34,10 @@ async def enter_text(tab: Tab, world: World, text: str, *, heard: bool, line: bo
     """Enters text over the selection. `heard` says whether the page listens as it is typed."""
     if not text:
         return await tab.input("dispatchKeyEvent", *keys.pressed("Delete"))
+    if "\n" in text:
+        # As a key, Enter could send a form or indent. Chrome leaves the caret short of the end.
+        await _insert(tab, text)
+        return await tab.input("dispatchKeyEvent", *keys.pressed("Control+End"))
     if not heard:
         return await _insert(tab, text)
     if len(text) > LONGEST_TYPED:

@@ -54,7 +54,7 @@ _SPELLINGS = {name.lower(): name for name in KEYS if len(name) > 1} | {
     "controlormeta": "Control",
 }  # fmt: skip
 # On macOS these belong to the system's menus and not to Chrome, so they must be named.
-_COMMANDS = {"a": "selectAll", "z": "undo", "Z": "redo", "y": "redo"}
+_COMMANDS = {"a": "selectAll", "z": "undo", "Z": "redo", "y": "redo", "End": "moveToEndOfDocument"}
 
 
 def _key(name: str) -> Key:

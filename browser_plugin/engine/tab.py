@@ -12,7 +12,7 @@ from browser_plugin.engine.activity import Activity
 from browser_plugin.engine.cdp import Json, Reply, Session, ignore
 from browser_plugin.engine.errors import BrowserError
 from browser_plugin.engine.frame import World
-from browser_plugin.engine.frames import Frames
+from browser_plugin.engine.frames import FRAME_PATIENCE, Frames
 from browser_plugin.engine.owner import Owner
 from browser_plugin.engine.secrets import Secrets
 from browser_plugin.engine.targets.protocol import Runtime
@@ -78,6 +78,7 @@ class Tab:
         #: Counts what a Human did in Chrome's own window.
         self.human_inputs = 0
         self.acting = False
+        self.arming: list[Reply] = []
         self.downloads = 0
         self.popups: deque[Tab] = deque(maxlen=MOST_NOTES)
         #: Called with each point that the Bot presses, in the viewport's CSS pixels.
@@ -144,6 +145,10 @@ class Tab:
 
     async def input(self, method: str, *events: Json) -> None:
         """Sends input events together, and waits until the page has handled them."""
+        # Input takes a faster road than scripts, and must not arrive before the action is watched.
+        if arming := [reply for reply in self.arming if not reply.done()]:
+            await asyncio.wait(arming, timeout=FRAME_PATIENCE)
+        self.arming = []
         replies = [self.session.send(f"Input.{method}", **event) for event in events]
         for reply in replies:
             self._inputs.add(reply)

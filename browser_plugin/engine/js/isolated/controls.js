@@ -20,7 +20,7 @@ function putBack(tokens) {
   for (const token of tokens) out.push(token);
 }
 
-const bare = (text) => text.replaceAll(" ", "");
+const bare = (text) => text.replaceAll(" ", "").toLowerCase();
 
 function writeControl(element, tag, role, names, here) {
   const name = nameOf(element, role);
@@ -28,7 +28,7 @@ function writeControl(element, tag, role, names, here) {
   if (CHILDLESS.has(tag) || (TEXT_ROLES.has(role) && isTextField(element))) {
     return void out.push(controlToken(element, role, name, states));
   }
-  here.inControl = role !== "listbox";
+  here.inControl = role === "listbox" ? null : element;
   const { tokens, nested } = capture(element, tag, here);
   const shown = plainText(nested ? tokens.filter((token) => !isToken(token)) : tokens);
   const said = shown === name || bare(name).includes(bare(shown));
@@ -39,7 +39,7 @@ function writeControl(element, tag, role, names, here) {
 
 function isOperable(element) {
   if (getComputedStyle(element).visibility !== "visible") return false;
-  if (labelsOf(element).some((label) => isRendered(label, FULLY) && !isOutOfSight(label, getComputedStyle(label)))) return true;
+  if (isInput(element) && labelsOf(element).some((label) => isRendered(label, FULLY) && !isOutOfSight(label, getComputedStyle(label)))) return true;
   const { width, height } = boxOf(element);
   return width > 2 && height > 2 && isRendered(composedParent(element), FULLY) && !isOutOfSight(element, getComputedStyle(element)) &&
     !closest(composedParent(element), (node) => !isViewport(node) && getComputedStyle(node).display !== "inline" && isCollapsed(node, getComputedStyle(node)));
@@ -54,7 +54,7 @@ function writeStandIn(label, here) {
   const names = attributeNames(control);
   const role = controlRole(control, "input", names);
   const name = nameOf(control, role);
-  const { tokens, nested } = capture(label, "label", { ...here, inControl: true });
+  const { tokens, nested } = capture(label, "label", { ...here, inControl: label });
   out.push(controlToken(control, role, name, statesOf(control, "input", role, name, names, here.disabled)));
   if (nested) putBack(tokens.filter(isToken));
 }
@@ -69,6 +69,9 @@ function writeLabel(label, here) {
   putBack(said ? tokens.filter(isToken) : tokens);
 }
 
+const areaOf = (element) => boxOf(element).width * boxOf(element).height;
+const isMostOf = (part, control) => areaOf(part) > areaOf(control) / 4 || squash(part.textContent) === squash(control.textContent);
+
 const INVITING = words("pointer grab move");
 
 function informalRole(element, tag, names, here, around) {
@@ -76,7 +79,7 @@ function informalRole(element, tag, names, here, around) {
   const invites = here.cursor !== around.cursor && INVITING.has(here.cursor);
   const clicks = listensTo("click", element, names);
   if (invites || clicks) {
-    if (isViewport(element) || (here.inControl && !clicks)) return null;
+    if (isViewport(element) || (here.inControl && (!clicks || isMostOf(element, here.inControl)))) return null;
     here.invites = invites;
     return invites && here.cursor !== "pointer" ? "draggable" : "clickable";
   }
@@ -96,7 +99,7 @@ function writeInformal(element, tag, role, here) {
   if (needless || (!width && !height)) return putBack(tokens);
   const name = informalName(element, role);
   out.push(controlToken(element, role, name, here.disabled ? " disabled" : ""));
-  if (nested || tag === "tr" || !bare(name).includes(bare(shown))) {
+  if (nested || tag === "tr" || tokens.some((token) => token.includes(BREAK)) || !bare(name).includes(bare(shown))) {
     out.push(" ");
     putBack(tokens);
   }

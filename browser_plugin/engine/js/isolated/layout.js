@@ -17,6 +17,7 @@ function render(tokens) {
     .replace(/\x03([ \n]+)/g, "$1\x03")
     .replace(/ {2,}/g, " ")
     .replace(/ ?\x05?\n[ \n]*/g, "\n")
+    .replace(/\n\|[ |]*(?=\n)/g, "")
     .trim()
     .replaceAll(SPACE, " ")
     .replaceAll(BREAK, "\n")
@@ -29,7 +30,7 @@ const HEADINGS = { h1: 1, h2: 2, h3: 3, h4: 4, h5: 5, h6: 6 };
 function prefixOf(element, tag, role, style) {
   const level = role === "heading" ? +attribute(element, "aria-level") || 2 : HEADINGS[tag];
   if (level > 0) return "#".repeat(Math.min(level, 6)) + " " + GLUE;
-  if (tag !== "li") return "";
+  if (tag !== "li" || role || style.display.startsWith("inline")) return "";
   return style.listStyleType === "decimal" ? `${listNumber(element)}. ${GLUE}` : "- " + GLUE;
 }
 

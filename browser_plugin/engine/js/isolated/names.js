@@ -20,7 +20,7 @@ function contentText(element, search, style = getComputedStyle(element)) {
   eachChild(element, tagOf(element), (node) => {
     const type = nodeType(node);
     if (type === 1) text += partText(node, search);
-    else if (type === 3 && shown) text += node.data;
+    else if (type === 3 && shown) text += transformed(node.data, style);
   });
   return generates ? text + generatedText(element, "::after") : text;
 }
@@ -101,11 +101,13 @@ function informalName(element, role) {
   return shorten(squash(ownLabel(element, tagOf(element), {})) || shown || squash(attribute(element, "title") ?? ""), 100);
 }
 
+const PICTURE = ":scope > :is(img[src]:not([src^=data]), [title]), :scope > svg use";
+
 // What a control without a name might be for.
 function hintOf(element) {
-  const picture = element.querySelector("img[src]:not([src^=data]),use,[title]") ?? element;
-  const source = attribute(picture, "title") ?? attribute(picture, "src") ?? attribute(picture, "href");
+  const picture = (element.childElementCount < 3 && element.querySelector(PICTURE)) || element;
+  const source = attribute(picture, "src") ?? attribute(picture, "href");
   const classes = attribute(element, "class") ?? element.firstElementChild?.getAttribute("class");
-  const hint = attribute(element, "name") || attribute(element, "id") || source?.split("?")[0].split("/").at(-1) || classes;
+  const hint = attribute(picture, "title") || attribute(element, "name") || attribute(element, "id") || source?.split("?")[0].split("/").at(-1) || classes?.split(" ").slice(0, 3).join(" ");
   return shorten(squash(hint ?? ""), 40);
 }

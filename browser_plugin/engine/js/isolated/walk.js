@@ -89,10 +89,9 @@ function writeElement(element, tag, here, around, pane) {
   const written = walk.written;
   const prefix = edge && !here.inControl ? prefixOf(element, tag, declared, here.style) : "";
   if (prefix) out.push(prefix);
-  if (pane) out.push(controlToken(element, "scrollable", informalName(element, "scrollable"), ""), edge);
-
   const operable = here.shown || (here.veiled && isDisguised(element, tag) && isOperable(element));
   const role = operable && controlRole(element, tag, names);
+  if (pane && !role) out.push(controlToken(element, "scrollable", informalName(element, "scrollable"), ""), edge);
   if (role) writeControl(element, tag, role, names, here);
   else if (tag === "label" && operable && standsInFor(element)) writeStandIn(element, here);
   else if (tag === "label" && operable && element.control) writeLabel(element, here);

@@ -1,0 +1,133 @@
+"""Fields get the events that a person would cause, and are read back."""
+
+import pytest
+
+LOG = "<p id=log></p><script>const say = text => log.append(text + ';')</script>"
+
+
+@pytest.mark.parametrize(("state", "code"), [("readonly", "read_only"), ("disabled", "disabled")])
+async def test_a_field_that_cannot_be_edited_is_refused_unchanged(stage, state, code):
+    await stage.show(f"<input title=It value=old {state}>")
+    await stage.refusal(code, "type", ref=stage.ref("It"), text="new")
+    assert 'value="old"' in await stage.read()
+
+
+async def test_a_choice_that_cannot_be_made_lists_the_choices(stage):
+    await stage.show("""<label><input type=radio name=r checked>Red</label>
+        <label><input type=radio name=r>Blue</label><select title=Size>
+        <option value=0>None<option value=2>1<option value=3>2<option disabled>Gone</select>""")
+
+    async def refusal(values):
+        return await stage.refusal("invalid_value", "fill", fields=stage.fields(values))
+
+    assert '"Red", "Blue"' in await refusal({"Red": False})
+    assert '"None", "1", "2"' in await refusal({"Size": "2"})
+    assert '"None", "1", "2"' in await refusal({"Size": "Huge"})
+    assert "disabled" in await refusal({"Size": "Gone"})
+    assert 'value="None"' in await stage.read()
+    assert 'value="2"' in await stage.fill({"Size": 3})
+
+
+async def test_every_kind_of_field_is_filled_with_its_events(stage):
+    await stage.show(f"""{LOG}<form onchange="say(event.target.title)"><input title=Text value=old>
+        <select title=One><option>A<option>Big  one</select>
+        <select title=Many multiple><option>A<option>B<option>C</select>
+        <input type=checkbox title=Box><input type=radio title=Dot><input type=date title=Day>
+        <input type=time title=Hour><input type=range title=Level><input type=number title=Count>
+        <div role=switch aria-checked=false onclick="this.ariaChecked = 'true'">Dark</div></form>""")
+    values = {"Text": "new", "One": "big one", "Many": ["A", "C"], "Box": True, "Dot": "true"}
+    values |= {"Day": "2027-02-03", "Hour": "13:45", "Level": 70, "Count": 12, "Dark": True}
+    text = await stage.fill(values)
+    assert "differs" not in text
+    assert "Text;One;Many;Box;Dot;Day;Hour;Level;Count;" in text
+    for shown in ("new", "Big one", "A, C", "2027-02-03", "13:45", "70", "12"):
+        assert f'value="{shown}"' in text
+    assert text.count("checked") == 3
+    assert "Nothing on the page changed" in await stage.fill({"Box": True})
+
+
+async def test_a_value_that_is_not_taken_as_given_is_reported(stage):
+    await stage.show("""<input title=Short maxlength=3><input type=number title=Count>
+        <input type=date title=Day value=2027-01-01><input type=range title=Level max=10>
+        <input title=Fixed value=x oninput="this.value = 'x'">
+        <input type=checkbox title=Stuck onclick="return false">""")
+    assert 'holds "abc", which differs' in await stage.type("Short", "abcdef")
+    assert 'holds "10", which differs' in await stage.fill({"Level": 99})
+    for values in ({"Count": "abc"}, {"Fixed": "y"}, {"Stuck": True}):
+        await stage.refusal("value_refused", "fill", fields=stage.fields(values))
+    for values in ({"Day": "03/02/2027"}, {"Short": "a\nb"}):
+        await stage.refusal("invalid_value", "fill", fields=stage.fields(values))
+    assert 'value="2027-01-01"' in await stage.read()
+
+
+async def test_a_framework_that_tracks_the_value_sees_it_change(stage):
+    await stage.show(f"""{LOG}<input title=Text><input type=date title=Day><script>
+        const native = Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, 'value');
+        for (const input of document.querySelectorAll('input')) {{ let known = '';
+            Object.defineProperty(input, 'value', {{get: native.get,
+                set(value) {{ known = value; native.set.call(this, value) }}}});
+            document.addEventListener('input', ({{target}}) => {{
+                if (target === input && known !== input.value) say(known = input.value) }});
+        }}</script>""")
+    assert "a;ab;2027-02-03;" in await stage.fill({"Text": "ab", "Day": "2027-02-03"})
+
+
+async def test_pages_that_listen_get_each_key(stage):
+    await stage.show(f"""{LOG}<input title=It onkeydown="say(event.code + event.shiftKey)"
+        onkeyup="say(event.isTrusted)">""")
+    assert "KeyAfalse;true;Digit1true;true;" in await stage.type("It", "a!")
+
+
+@pytest.mark.parametrize("when", ["next()", "setTimeout(next)", "requestAnimationFrame(next)"])
+async def test_typing_follows_a_focus_that_the_page_moves(stage, when):
+    boxes = "".join(f"<input title=D{n} maxlength=1>" for n in range(4))
+    await stage.show(f"""{boxes}<script>oninput = ({{target}}) => {{
+        const next = () => target.nextElementSibling.focus(); {when} }}</script>""")
+    text = await stage.type("D0", "1234")
+    assert all(f'"D{n}" value="{n + 1}"' in text for n in range(4))
+
+
+async def test_a_field_that_reformats_as_it_is_typed_into(stage):
+    await stage.show("""<input title=Phone
+        onkeyup="if (/^\\d{3}$/.test(this.value)) this.value += '-'">""")
+    assert 'holds "555-0199"' in await stage.type("Phone", "5550199")
+
+
+@pytest.mark.parametrize("listens", ["", "onkeydown='0'"])
+async def test_editable_text_becomes_exactly_the_new_text(stage, listens):
+    await stage.show(f"""<div contenteditable title=Rich {listens}><p>old <b>words</b><p>more</div>
+        <form><textarea title=Plain {listens}>old</textarea></form>""")
+    for name in ("Rich", "Plain"):
+        text = await stage.type(name, "你好 👩‍👩‍👧 12é\r\nnext")
+        assert 'value="你好 👩‍👩‍👧 12é\\nnext"' in text
+        assert "differs" not in text
+        assert f'textbox "{name}"]' in await stage.type(name, "")
+    assert "differs" not in await stage.type("Plain", "long line\n" * 1000)
+
+
+async def test_enter_submits_once_and_control_a_selects_all(stage):
+    target = stage.site.page("Thanks")
+    await stage.show(f"<form action={target} method=post><input name=q title=Query></form>")
+    await stage.type("Query", "first")
+    await stage.do("press_key", key="ctrl+A")
+    assert 'value="Z"' in await stage.do("press_key", key="Shift+z")
+    await stage.refusal("invalid_arguments", "press_key", key="hello")
+    assert "Thanks" in await stage.type("Query", "a b", submit=True)
+    assert [hit["body"] for hit in stage.site.hits(target)] == ["q=a+b"]
+
+
+async def test_a_fill_stops_at_a_field_that_is_gone_and_says_what_was_set(stage):
+    await stage.show("""<input title=A><input title=B oninput="c.remove()"><input id=c title=C>
+        <input title=D>""")
+    fields = stage.fields(dict.fromkeys("ABCD", "x"))
+    text = await stage.refusal("stale_ref", "fill", fields=fields)
+    assert f"Set {stage.ref('A')}, {stage.ref('B')}." in text
+    assert f"{stage.ref('C')}, {stage.ref('D')}." in text
+    assert (await stage.read()).count('value="x"') == 2
+
+
+async def test_a_fill_waits_for_choices_that_an_earlier_field_fetches(stage):
+    await stage.show("""<select title=Country onchange="fetch('/slow?delay=200')
+        .then(() => city.add(new Option('Oslo')))"><option>-<option>Norway</select>
+        <select id=city title=City><option>-</select>""")
+    assert 'value="Oslo"' in await stage.fill({"Country": "Norway", "City": "Oslo"})

@@ -1,0 +1,153 @@
+"""The mouse goes where the target really is, or nowhere."""
+
+import struct
+
+SAY = "<p id=log></p><script>const say = text => log.append(text + ';')</script>"
+
+
+async def test_far_and_nested_targets_are_scrolled_to_and_really_clicked(stage):
+    await stage.show(f"""{SAY}<style>html {{ scroll-behavior: smooth }}</style>
+        <header style="position:fixed;inset:0 0 auto;height:450px;background:red"></header>
+        <div style="height:4000px"></div><div style="height:90px;overflow:auto">
+        <div style="height:900px"></div><button onclick="say(event.isTrusted)">Far</button></div>
+        <p style="width:90px">some words <a href=#x onclick="say('wrapped')">wrap around</a>
+        <div style="height:4000px"></div>""")
+    assert "true;" in await stage.click("Far")
+    assert "wrapped;" in await stage.click("wrap around")
+
+
+async def test_a_covered_target_is_refused_naming_the_cover(stage):
+    await stage.show(f"""{SAY}<button onclick="say('target')">Buy</button><input title=Name>
+        <div onclick="say('banner')" style="position:fixed;inset:0;background:#fff">We use cookies
+        </div>""")
+    assert "We use cookies" in await stage.refusal("covered", "click", ref=stage.ref("Buy"))
+    await stage.refusal("covered", "type", ref=stage.ref("Name"), text="x")
+    assert ";" not in await stage.read()
+
+
+async def test_a_label_or_a_partial_cover_is_no_obstacle(stage):
+    await stage.show(f"""{SAY}<div style="position:relative"><input type=checkbox id=c>
+        <label for=c style="position:absolute;inset:0">Agree</label></div>
+        <div style="position:relative"><button style="width:200px" onclick="say('hit')">Wide</button>
+        <i style="position:absolute;left:60px;top:0;width:200px;height:40px"></i></div>""")
+    assert "checked" in await stage.click("Agree")
+    assert "hit;" in await stage.click("Wide")
+
+
+async def test_a_cover_that_appears_under_the_pointer_gets_no_click(stage):
+    await stage.show(f"""{SAY}<button onmouseover="trap.hidden = false">Go</button>
+        <div id=trap hidden onclick="say('trap')" style="position:fixed;inset:0">Offer</div>""")
+    text = await stage.refusal("covered", "click", ref=stage.ref("Go"))
+    assert "Clicked" not in text
+    assert "trap;" not in await stage.read()
+
+
+async def test_a_target_is_given_a_moment_to_stop_and_be_enabled(stage):
+    await stage.show(f"""{SAY}<button id=b disabled onclick="say(this.offsetLeft)"
+        style="position:absolute;left:0;top:90px">Go</button>{stage.listener}""")
+    await stage.later("""b.animate({left: ['0px', '600px']}, {duration: 500, fill: 'forwards'});
+        setTimeout(() => b.disabled = false, 200)""")
+    assert "600;" in await stage.click("Go")
+
+
+async def test_a_ref_is_stale_after_navigation_even_where_the_page_is_the_same(stage):
+    await stage.show("<button>Go</button>")
+    ref = stage.ref("Go")
+    await stage.do("history", action="reload")
+    await stage.refusal("stale_ref", "click", ref=ref)
+    await stage.refusal("stale_ref", "click", ref="nonsense")
+    await stage.click("Go")
+
+
+async def test_a_row_reused_for_other_data_makes_its_refs_stale(stage):
+    await stage.show(f"""<ul><li><button id=a onclick="this.remove()">Delete Ann</button>
+        <li><span id=b>Cy</span> <button onclick="this.parentNode.remove()">Delete</button></ul>
+        {stage.listener}""")
+    await stage.later("a.textContent = 'Delete Bob'; b.textContent = 'Di'")
+    await stage.do("observe", find="no such words")
+    for name in ("Delete Ann", "Delete"):
+        await stage.refusal("stale_ref", "click", ref=stage.ref(name))
+    text = await stage.read()
+    assert "Delete Bob" in text
+    assert "Di [" in text
+
+
+async def test_a_ref_keeps_working_under_the_name_last_shown(stage):
+    await stage.show("<button onclick='this.textContent++'>0</button>")
+    ref = stage.ref("0")
+    for count in (1, 2):
+        assert f'[{ref} button "{count}"]' in await stage.do("click", ref=ref)
+
+
+async def test_buttons_counts_modifiers_and_points(stage):
+    await stage.show(f"""<button style="position:fixed;left:300px;top:300px;width:99px;height:99px"
+        ondblclick="say('double')" oncontextmenu="say('menu'); return false"
+        onclick="if (event.shiftKey) say('shift ' + event.x)">Go</button>{SAY}""")
+    assert "double;" in await stage.click("Go", count=2)
+    assert "menu;" in await stage.click("Go", button="Right")
+    assert "shift 310;" in await stage.do("click", x=310, y=320, modifiers=["shift"])
+    await stage.refusal("invalid_arguments", "click", x=9000, y=1)
+
+
+async def test_a_hover_menu_stays_open_for_the_next_call(stage):
+    await stage.show(f"""<style>.menu ul {{ display: none }} .menu:hover ul {{ display: block }}</style>
+        <div class=menu>Products<ul><li><a href=#x onclick="say('tea')">Tea</a></ul></div>
+        <span id=s>Help</span><b id=t hidden>A tip</b>{SAY}<script>
+        s.addEventListener('mouseenter', () => setTimeout(() => t.hidden = false, 250))</script>""")
+    assert '"Tea"' in await stage.do("hover", ref=stage.ref("Products"))
+    assert '"Tea"' in await stage.read()
+    assert "tea;" in await stage.click("Tea")
+    assert "A tip" in await stage.do("hover", ref=stage.ref("Help"))
+
+
+async def test_a_virtual_list_scrolls_by_ref_and_reports_its_end(stage):
+    await stage.show("""<div id=v aria-label=Rows style="height:200px;overflow:auto">
+        <div style="height:2000px;position:relative"><div id=w style="position:absolute"></div></div>
+        </div><script>(v.onscroll = () => { w.style.top = v.scrollTop + 'px';
+        w.textContent = 'row ' + Math.floor(v.scrollTop / 20) })()</script>""")
+    rows = {"ref": stage.ref("Rows"), "direction": "down"}
+    text = await stage.do("scroll", amount=400, **rows)
+    assert "400 px; 1400 px more" in text
+    assert "row 20" in text
+    assert "at the end" in await stage.do("scroll", amount=9000, **rows)
+    assert "Did not move" in await stage.do("scroll", **rows)
+    assert "Scrolled up 170 px" in await stage.do("scroll", direction="up")
+
+
+async def test_scrolling_shows_what_it_made_the_page_fetch(stage):
+    await stage.show("""<div style="height:1200px">top</div><p id=e>end</p><script>
+        new IntersectionObserver(async ([one], watcher) => { if (!one.isIntersecting) return;
+            watcher.disconnect(); e.after(await (await fetch('/slow?delay=200')).text())
+        }).observe(e)</script>""")
+    assert "slow answer" in await stage.do("scroll", direction="down")
+
+
+async def test_html_and_pointer_drags_both_arrive(stage):
+    await stage.show(f"""<p draggable=true ondragstart="event.dataTransfer.setData('text', 'card')"
+        >Card</p><p id=k style="cursor:grab;user-select:none">Knob</p>
+        <p id=z style="padding:40px" ondragover="event.preventDefault()"
+        ondrop="say(event.dataTransfer.getData('text'))">Zone</p>{SAY}<script>let held;
+        k.onpointerdown = () => held = true;
+        onpointerup = e => {{ if (held) say('knob on ' + e.target.id); held = false }}</script>""")
+    zone = stage.ref("Zone")
+    assert "card;" in await stage.do("drag", **{"from": stage.ref("Card"), "to": zone})
+    assert "knob on z;" in await stage.do("drag", **{"from": stage.ref("Knob"), "to": zone})
+
+
+def size_of(result):
+    picture = result.images[0]
+    height, width = struct.unpack_from(">HH", picture, picture.index(b"\xff\xc0") + 5)
+    return width, height
+
+
+async def test_screenshots_of_the_view_a_part_the_page_and_the_refs(stage):
+    await stage.show("""<body style="margin:0;height:3000px">
+        <button style="width:120px;height:50px;margin-top:60px">Go</button>""")
+    plain = await stage.call("screenshot")
+    assert size_of(plain)[0] > 1200
+    assert size_of(await stage.call("screenshot", ref=stage.ref("Go"))) == (120, 50)
+    assert size_of(await stage.call("screenshot", full_page=True))[1] == 3000
+    marked = await stage.call("screenshot", marks=True)
+    assert marked.images != plain.images
+    assert '"Go"' in marked.text
+    assert "Nothing on the page changed" in await stage.do("wait", ms=0)
