@@ -47,13 +47,12 @@ class Pool:
         self._switches = 0
 
     async def __aenter__(self) -> Self:
-        self._barrier.close_until(self._sweep, quietly=True)
+        self._barrier.close_for_start(self._sweep)
         return self
 
     async def __aexit__(self, *_: object) -> None:
         self._switches += 1
-        await self._barrier.settled()
-        self._barrier.status = Status(State.BLOCKED, "The Host is stopping.")
+        await self._barrier.close_for_good()
         await _stop(list(self._runs.values()), "shutdown")
 
     @property
@@ -114,7 +113,7 @@ class Pool:
             await _stop(old, "switch")
             await self._sweep()
 
-        self._barrier.close_until(dispose)
+        self._barrier.close_for_switch(dispose)
         for run in old:
             run.ask_to_stop("switch")
         return self._barrier.passed()

@@ -6,6 +6,7 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
+from dataclasses import replace
 from time import monotonic
 from typing import TYPE_CHECKING
 
@@ -87,7 +88,9 @@ class Run:
                 "Check whether the last action took effect.",
             )
         if self.usable:
-            return await self._out_of_memory() if error.code == "tab_crashed" else None
+            if cause := await self._out_of_memory() if error.code == "tab_crashed" else None:
+                self._become(replace(self.status, reason=cause.message), "tab_died", cause.code)
+            return cause
         await self.ended.wait()
         self._told = True
         return self.error

@@ -93,7 +93,7 @@ async def test_an_idle_container_goes_with_its_own_network_and_keeps_its_volume(
 ):
     host = await make_container_host(container_network="")
     bot, resources = await make_bot(host), Resources(engine, host)
-    await bot.do("browser_wait", ms=1)
+    await bot.do("browser_tabs", action="list")
     assert list(resources.container.attrs["NetworkSettings"]["Networks"]) == [resources.name]
     await bot.human.change_settings(idle_stop_seconds=1)
     await until(lambda: not (resources.container or resources.network), "the idle stop")

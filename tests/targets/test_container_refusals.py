@@ -13,7 +13,7 @@ from tests.targets.helpers import delete_data, entry, local_chromes
 
 async def refused(bot, code, words):
     """To the Bot and to the Human, with no fallback to Local."""
-    result = await bot.call("browser_wait", ms=1)
+    result = await bot.call("browser_tabs", action="list")
     assert (result.code, words in result.text) == (code, True), result
     assert words in await entry(bot)
     assert not local_chromes(bot.host)
@@ -96,7 +96,7 @@ async def test_locks_are_left_alone_while_another_container_uses_the_volume(
     stopped, make_bot, run_container
 ):
     bot = await make_bot(stopped.host, profile=stopped.profile)
-    await bot.do("browser_wait", ms=1)
+    await bot.do("browser_tabs", action="list")
     await bot.human.stop_browser(bot)
     other = run_container(volumes=[f"{stopped.name}:/config"], network_mode="none")
     other.exec_run("touch /config/profile/SingletonLock")

@@ -104,7 +104,7 @@ async def test_a_pull_from_the_settings_page_shows_its_failure_or_progress_and_a
     await bot.human.change_settings(container_image=registry.image)
     await bot.human.do("/settings/targets/image/pull/")
     await shows(host, r"Pulling: \d+%")
-    assert (await bot.call("browser_wait", ms=1)).code == "image_pulling"
+    assert (await bot.call("browser_tabs", action="list")).code == "image_pulling"
     assert "being pulled" in await entry(bot)
     assert "already being pulled" in host.run("pull-image", check=False).stderr
     registry.finish.set()
@@ -117,7 +117,7 @@ async def test_a_pull_from_the_command_line_shows_progress_and_a_bot_is_told(
     bot = await make_bot(host := await make_container_host(container_image=registry.image))
     pull = asyncio.create_task(asyncio.to_thread(host.run, "pull-image"))
     await shows(host, r"Pulling: \d+%")
-    assert (await bot.call("browser_wait", ms=1)).code == "image_pulling"
+    assert (await bot.call("browser_tabs", action="list")).code == "image_pulling"
     registry.finish.set()
     figures = [int(n) for n in re.findall(r"Pulling: (\d+)%", (await pull).stderr)]
     assert figures == sorted(figures)

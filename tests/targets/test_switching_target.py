@@ -1,3 +1,5 @@
+import pytest
+
 from browser_plugin.engine.targets.config import DEFAULT_IMAGE
 from tests.support.docker import Resources, switch
 from tests.support.human import text_of
@@ -55,23 +57,39 @@ async def test_a_card_or_a_rule_from_one_target_does_not_authorize_the_other(mak
         assert (await call).code == "denied"
 
 
-async def test_a_failed_disposal_blocks_everything_even_after_a_restart_until_a_switch_succeeds(
-    engine, engine_link, make_container_host, make_bot, site, container_site
-):
-    host, page = await make_container_host(env=engine_link.env), site.page("Hello")
+@pytest.fixture
+async def stuck(engine_link, make_container_host, make_bot, container_site):
+    """A Host that lost its engine, and was then switched to Local."""
+    host = await make_container_host(env=engine_link.env)
     await (await make_bot(host)).open(container_site.page("Hello"))
     engine_link.cut()
     assert "may still be running" in text_of((await switch(host, "local")).text)
-    for restart in (False, True):
-        bot = await make_bot(host.restart() if restart else host)
-        assert (await bot.call("browser_open", url=page)).code == "disposal_failed"
-        assert "Browsers are blocked" in await panel(host, "target")
-        assert "may still be running" in await entry(bot)
-    assert Resources(engine, host).container
-    assert not local_chromes(host)
+    return host
 
+
+async def blocked(bot):
+    assert (await bot.call("browser_tabs", action="list")).code == "disposal_failed"
+    assert "Browsers are blocked" in await panel(bot.host, "target")
+    assert "may still be running" in await entry(bot)
+    assert not local_chromes(bot.host)
+
+
+async def test_a_failed_disposal_keeps_the_barrier_closed_until_a_switch_succeeds(
+    engine, engine_link, stuck, make_bot, site
+):
+    await blocked(bot := await make_bot(stuck))
     engine_link.mend()
-    assert (await bot.call("browser_open", url=page)).code == "disposal_failed"
-    assert (await switch(host, "local")).is_success
-    assert not Resources(engine, host).container
-    await (await make_bot(host)).open(page)
+    await blocked(bot)
+    assert (await switch(stuck, "local")).is_success
+    assert not Resources(engine, stuck).container
+    await bot.open(site.page("Hello"))
+
+
+async def test_a_restart_does_not_open_the_barrier_while_the_old_container_runs(
+    engine, engine_link, stuck, make_bot, site
+):
+    await blocked(bot := await make_bot(stuck.restart()))
+    assert Resources(engine, stuck).container
+    engine_link.mend()
+    await bot.open(site.page("Hello"))
+    assert not Resources(engine, stuck).container

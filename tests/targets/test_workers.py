@@ -13,7 +13,7 @@ async def test_a_worker_starts_stops_and_sweeps_containers(
 ):
     resources = Resources(engine, host := await make_container_host(env=redis.env))
     bot = await make_bot(host)
-    assert (await bot.call("browser_wait", ms=1)).code == "no_worker"
+    assert (await bot.call("browser_tabs", action="list")).code == "no_worker"
     assert "botharness worker" in await entry(bot)
 
     worker = start_worker(host)

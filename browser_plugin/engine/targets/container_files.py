@@ -1,9 +1,9 @@
 """Copies files into and out of a running container."""
 
 import asyncio
+import secrets
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
-from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
@@ -19,11 +19,10 @@ COPY_SECONDS = 120
 class ContainerFiles:
     def __init__(self, container: str) -> None:
         self._container = container
-        self._folders = count(1)
         self._used = 0
 
     async def put(self, path: Path) -> str:
-        size, folder = path.stat().st_size, str(next(self._folders))
+        size, folder = path.stat().st_size, secrets.token_hex(8)
         self._reserve(size)
         try:
             problem = "The file could not be copied into the container"
@@ -65,19 +64,28 @@ class ContainerFiles:
             try:
                 async with asyncio.timeout(COPY_SECONDS):
                     yield stream
-            except (OSError, EOFError, ValueError, RuntimeError) as error:
+            except (OSError, EOFError, ValueError) as error:
                 raise BrowserError(code, f"{problem}. Nothing was kept; try again.") from error
 
 
 async def _send(file: BinaryIO, size: int, stream: ExecStream) -> None:
+    # A failure is answered before the whole file has gone.
+    sending = asyncio.create_task(_stream_out(file, size, stream))
+    try:
+        if await stream.receive() != b"stored":
+            raise EOFError
+    finally:
+        sending.cancel()
+        await asyncio.gather(sending, return_exceptions=True)
+
+
+async def _stream_out(file: BinaryIO, size: int, stream: ExecStream) -> None:
     while size:
         if not (data := await asyncio.to_thread(file.read, min(size, CHUNK))):
-            raise EOFError
+            return stream.close()
         size -= len(data)
         stream.send(data)
         await stream.drain()
-    if await stream.receive() != b"stored":
-        raise EOFError
 
 
 async def _receive(stream: ExecStream, file: BinaryIO) -> None:

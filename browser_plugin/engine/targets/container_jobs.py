@@ -73,9 +73,10 @@ def abandoned(home: Path) -> list[Lease]:
 
 def _recorded(lease: Lease, home: Path) -> Run | None:
     """The run behind a lease, unless it made nothing or is another home's, copied here."""
-    if not (note := lease.note()):
+    try:
+        record = json.loads(lease.note())
+    except ValueError:
         return None
-    record = json.loads(note)
     place = Place(**record["place"])
     if place == Place.of(home) or place.moved_to(home):
         return Run(**{**record["run"], "home": str(home)})
@@ -117,7 +118,8 @@ def _ensure_volume(client: Client, run: Run) -> None:
     client.volumes.create(run.name, labels=run.labels)
     owned(client.volumes, run.identity)
     for user in client.api.containers(filters={"volume": run.name}):
-        if f"/{run.name}" not in user["Names"]:
+        writes = any(mount.get("Name") == run.name and mount["RW"] for mount in user["Mounts"])
+        if writes and f"/{run.name}" not in user["Names"]:
             raise BrowserError(
                 "foreign_resource",
                 f"The container {user['Names'][0].lstrip('/')} is using this browser profile's "

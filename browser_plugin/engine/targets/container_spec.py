@@ -37,6 +37,8 @@ ENVIRONMENT = {
     "PIXELFLUX_WAYLAND": "false",
     "START_DOCKER": "false",
     "HARDEN_DESKTOP": "true",
+    # Without it, Chrome cannot open an upload whose name is not ASCII.
+    "LC_CTYPE": "C.UTF-8",
     "CUSTOM_USER": USER,
     "SUBFOLDER": VIEWER_PREFIX,
     "CHROME_CLI": " ".join(

@@ -60,7 +60,8 @@ _COMMON = (
     # A keyring would ask for its password on a screen that nobody may be watching.
     "--password-store=basic",
     "--use-mock-keychain",
-    "--enable-features=SkipListAccountsWithoutGaiaCookies",
+    # Without the first, a screenshot of a background tab in a window never comes.
+    "--enable-features=CDPScreenshotNewSurface,SkipListAccountsWithoutGaiaCookies",
     f"--disable-features={','.join(_FEATURES_OFF)}",
 )
 

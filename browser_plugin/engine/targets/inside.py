@@ -14,6 +14,7 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import BinaryIO
 
 #: Chrome calls this port unsafe, so it refuses it to every page, WebSockets included.
 CDP_PORT = 10080
@@ -29,30 +30,21 @@ class Cdp:
     """The little of a WebSocket client that Chrome's server needs."""
 
     def __init__(self) -> None:
-        self._socket = self._request("/json/version")
-        with self._socket, self._socket.makefile("rb") as self._input:
-            address = json.loads(self._input.read(int(self._headers()[b"content-length"])))
-        self._socket = self._request(
+        with _request("/json/version") as first, first.makefile("rb") as reply:
+            address = json.loads(reply.read(int(_headers(reply)[b"content-length"])))
+        self._socket = _request(
             "/" + address["webSocketDebuggerUrl"].split("/", 3)[3],
             "Upgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Version: 13\r\n"
             "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n",
         )
         self._input = self._socket.makefile("rb", CHUNK)
-        self._headers()
+        _headers(self._input)
         self._socket.settimeout(None)
 
-    def _request(self, path: str, headers: str = "") -> socket.socket:
-        connection = socket.create_connection(("127.0.0.1", CDP_PORT), EXIT_SECONDS)
-        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        connection.sendall(f"GET {path} HTTP/1.1\r\nHost: localhost\r\n{headers}\r\n".encode())
-        return connection
-
-    def _headers(self) -> dict[bytes, bytes]:
-        lines = iter(lambda: self._input.readline().strip().lower(), b"")
-        return {name: value for name, _, value in (line.partition(b":") for line in lines)}
-
     def send(self, messages: list[bytes]) -> None:
-        self._socket.sendall(b"".join(_header(len(message)) + message for message in messages))
+        self._socket.sendall(
+            b"".join(_frame_header(len(message)) + message for message in messages)
+        )
 
     def messages(self) -> Iterator[bytes]:
         while len(start := self._input.read(2)) == 2 and start[0] == 0x81:
@@ -64,7 +56,19 @@ class Cdp:
             yield self._input.read(size)
 
 
-def _header(size: int) -> bytes:
+def _request(path: str, headers: str = "") -> socket.socket:
+    connection = socket.create_connection(("127.0.0.1", CDP_PORT), EXIT_SECONDS)
+    connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    connection.sendall(f"GET {path} HTTP/1.1\r\nHost: localhost\r\n{headers}\r\n".encode())
+    return connection
+
+
+def _headers(reply: BinaryIO) -> dict[bytes, bytes]:
+    lines = iter(lambda: reply.readline().strip().lower(), b"")
+    return {name: value for name, _, value in (line.partition(b":") for line in lines)}
+
+
+def _frame_header(size: int) -> bytes:
     """A text frame's, masked with zeros."""
     if size < 126:
         length = bytes([0x80 | size])
@@ -175,9 +179,14 @@ def put(folder: str, name: str, size: str) -> None:
         if left:
             raise EOFError
     except (OSError, EOFError):
-        path.unlink(missing_ok=True)
-        raise
-    sys.stdout.write("stored")
+        with suppress(OSError):
+            path.unlink()
+        os.write(1, b"failed")
+        # Docker never ends an exec that has left input unread.
+        while os.read(0, CHUNK):
+            pass
+    else:
+        os.write(1, b"stored")
 
 
 def take(name: str) -> None:

@@ -1,14 +1,26 @@
 """What browser profiles have stored on each Target. Everything here blocks."""
 
 import shutil
+import threading
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from browser_plugin.engine.errors import BrowserError
-from browser_plugin.engine.targets import local_profile
-from browser_plugin.engine.targets.docker_engine import OWNER_LABEL, engine, owned
+from browser_plugin.engine.targets import image, local_profile
+from browser_plugin.engine.targets.config import TargetConfig
+from browser_plugin.engine.targets.docker_engine import (
+    OWNER_LABEL,
+    Client,
+    engine,
+    labels,
+    owned,
+    unless,
+)
 from browser_plugin.engine.targets.identity import Identities, resource_name
+
+#: A volume cannot be deleted while it is being measured.
+_volumes_mounted = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -28,18 +40,19 @@ class ProfileData:
     old_volumes: list[OldVolume]
 
 
-def survey(profiles: Path, names: list[str]) -> tuple[list[ProfileData], str]:
+def survey(config: TargetConfig, names: list[str]) -> tuple[list[ProfileData], str]:
     """Each profile's data, and why its Container sizes are unknown, if they are."""
     known: dict[str, Identities] = {}
     sizes: dict[str | None, int] = {}
     problem = ""
     try:
-        known = {name: Identities(profiles / name) for name in names}
-        if any(ids.current or ids.left_behind() for ids in known.values()):
-            sizes = _volume_sizes()
+        known = {name: Identities(config.profiles / name) for name in names}
+        every = [each for ids in known.values() for each in (ids.current, *ids.left_behind())]
+        if any(every):
+            sizes = _volume_sizes(config.container_image, list(filter(None, every)))
     except BrowserError as error:
         problem = error.message
-    return [_describe(profiles / name, known.get(name), sizes) for name in names], problem
+    return [_describe(config.profiles / name, known.get(name), sizes) for name in names], problem
 
 
 def delete_local(profile: Path) -> None:
@@ -56,7 +69,7 @@ def delete_local(profile: Path) -> None:
 
 def delete_container(profile: Path) -> None:
     if identity := Identities(profile).current:
-        with engine("delete_failed", "The volume could not be deleted") as client:
+        with _volumes_mounted, engine("delete_failed", "The volume could not be deleted") as client:
             if volume := owned(client.volumes, identity):
                 volume.remove()
 
@@ -87,15 +100,40 @@ def _describe(profile: Path, ids: Identities | None, sizes: dict[str | None, int
     return ProfileData(profile.name, local, sizes.get(ids.current if ids else None), old)
 
 
-def _volume_sizes() -> dict[str | None, int]:
-    with engine("no_docker", "The volumes could not be listed", timeout=120) as client:
-        volumes = client.df()["Volumes"] or []
-    return {
-        identity: max(0, volume["UsageData"]["Size"])
-        for volume in volumes
-        if (identity := (volume["Labels"] or {}).get(OWNER_LABEL))
-        and volume["Name"] == resource_name(identity)
+def _volume_sizes(image_name: str, identities: list[str]) -> dict[str | None, int]:
+    with _volumes_mounted, engine("no_docker", "The volumes could not be measured") as client:
+        volumes = client.volumes.list(filters={"label": OWNER_LABEL})
+        owners = {volume.name: labels(volume)[OWNER_LABEL] for volume in volumes}
+        ours = [each for each in identities if owners.get(resource_name(each)) == each]
+        if not ours:
+            return {}
+        image.require(client, image_name)
+        lines = _disk_usage(client, image_name, ours).splitlines()
+    return {path.removeprefix("/volumes/"): int(size) for size, path in map(str.split, lines)}
+
+
+def _disk_usage(client: Client, image_name: str, identities: list[str]) -> str:
+    """Docker's own figures come only with those of every container, which can take minutes."""
+    mounts = {
+        resource_name(each): {"bind": f"/volumes/{each}", "mode": "ro"} for each in identities
     }
+    container = client.containers.create(
+        image_name,
+        entrypoint=["du", "-sb", *(mount["bind"] for mount in mounts.values())],
+        volumes=mounts,
+        network_mode="none",
+        security_opt=["no-new-privileges"],
+        auto_remove=True,
+    )
+    try:
+        output = container.attach(stream=True, stderr=False)
+        container.start()
+        return b"".join(output).decode()
+    finally:
+        with unless(404, 409):
+            container.remove(force=True, v=True)
+        with unless(404):
+            container.wait(condition="removed")
 
 
 def _folder_size(folder: Path) -> int | None:

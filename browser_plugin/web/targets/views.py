@@ -87,6 +87,5 @@ async def _image(request: HumanRequest) -> HttpResponse:
 
 async def _profiles(request: HumanRequest) -> HttpResponse:
     names = [profile.name async for profile in BrowserProfile.objects.order_by("name")]
-    folder = host.current().pool.config.profiles
-    found, problem = await asyncio.to_thread(profile_data.survey, folder, names)
+    found, problem = await asyncio.to_thread(profile_data.survey, host.current().pool.config, names)
     return render(request, "targets/_profiles.html", {"profiles": found, "problem": problem})
