@@ -62,7 +62,7 @@ class ThroughActions(admin.ModelAdmin[M]):
 
 @admin.register(PersonaBot)
 class BotAdmin(ThroughActions[PersonaBot]):
-    list_display = fields = ["name", "access", "profile", "created_at"]
+    list_display = ["name", "access", "profile", "created_at"]
     list_filter = ["access", "profile"]
     search_fields = ["name"]
     actions = [

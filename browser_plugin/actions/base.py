@@ -60,7 +60,12 @@ async def changing(bot_id: int) -> AsyncIterator[host.LiveBot]:
 
 
 def audit(
-    event: str, actor: Actor, bot: str = "", session: LiveSession | None = None, **summary: object
+    event: str,
+    actor: Actor,
+    bot: str = "",
+    session: LiveSession | None = None,
+    /,
+    **summary: object,
 ) -> None:
     log.decision(
         event,

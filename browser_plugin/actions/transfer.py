@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from browser_plugin import limits
 from browser_plugin.actions import bots
@@ -16,7 +16,7 @@ VERSION = 1
 class Export(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
 
-    version: int
+    version: int = Field(strict=False)
     name: str
     access: bool
     profile: str
@@ -42,8 +42,8 @@ def parse(data: bytes) -> Export:
         raise _not_an_export(f"it is not JSON ({error})") from None
     if not isinstance(fields, dict):
         raise _not_an_export("it holds no JSON object")
-    version = fields.get("version")
-    if type(version) is int and version != VERSION:
+    version = str(fields.get("version", VERSION))[:20]
+    if version.removesuffix(".0") != str(VERSION):
         raise ActionError(
             f"This export has version {version}, and this release reads version {VERSION}. "
             "Upgrade botharness to import it."

@@ -15,7 +15,8 @@ from browser_plugin.host.dm import DirectMessages
 from browser_plugin.host.session import LiveSession
 from browser_plugin.models import Approval, Message, PersonaBot, Session
 
-Kind, State = Approval.Kind, Approval.State
+Kind = Approval.Kind
+State = Approval.State
 
 
 @dataclass(eq=False)

@@ -56,6 +56,8 @@ class LiveBot:
         #: Every call that is not over, those of ended sessions included.
         self.calls: set[OpenCall] = set()
         self.queue = asyncio.Lock()
+        #: One file read at a time, so that one Bot cannot take every thread and PDF reader.
+        self.reading = asyncio.Lock()
         self.requests = Allowance(limits.REQUESTS_PER_SECOND, limits.REQUEST_BURST)
         self.refusals = Allowance(limits.REFUSALS_PER_SECOND, limits.REFUSAL_BURST)
         self.watchers: set[Callable[[Event], None]] = set()

@@ -30,6 +30,10 @@ class Files(Tool):
 
     async def run(self, call: Call) -> Result:
         assert isinstance(call, Passage)
+        async with call.bot.reading:
+            return await self._list_or_read(call)
+
+    async def _list_or_read(self, call: Passage) -> Result:
         own, shared = call.bot.owner.files, set(call.bot.shared_folders)
         asked = self.path or ""
         if (listing := await asyncio.to_thread(_listing, own, shared, asked)) is not None:

@@ -11,7 +11,7 @@ from browser_plugin import limits
 from browser_plugin.engine.errors import BrowserError
 
 _LOCKED = 3
-_readers = asyncio.Semaphore(2)
+_readers = asyncio.Semaphore(4)
 
 
 async def text(path: Path, offset: int, length: int) -> str:

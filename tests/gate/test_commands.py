@@ -48,6 +48,11 @@ def test_an_export_is_read_however_an_editor_saved_it(encoding):
     assert transfer.parse(saved).model_dump() == EXPORT
 
 
+@pytest.mark.parametrize("version", [1.0, "1"])
+def test_a_version_is_read_however_a_tool_wrote_the_number(version):
+    assert transfer.parse(json.dumps(EXPORT | {"version": version}).encode()).model_dump() == EXPORT
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [

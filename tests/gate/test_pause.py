@@ -129,3 +129,12 @@ async def test_one_bots_actions_take_turns_while_another_bot_goes_on(bot, make_b
     assert (first.done(), second.done(), site.hits(url)) == (False, False, [])
     first.cancel()
     assert "second" in (await second).text
+
+
+async def test_an_open_dialog_does_not_block_the_fresh_observation(bot, human, site):
+    page = await bot.open(site.page("<button onclick=\"confirm('Sure?')\">Ask</button>"))
+    await bot.call("browser_click", ref=page.ref("button"))
+    await human.pause(bot)
+    await human.resume(bot)
+    assert "Sure?" in (await bot.observe()).text
+    await bot.do("browser_dialog", accept=False)

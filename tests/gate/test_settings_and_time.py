@@ -124,3 +124,14 @@ async def test_a_restart_keeps_access_rules_and_messages_and_ends_grants_cards_a
     asked = again.start("browser_files")
     await human.deny(again)
     assert (await asked).code == "denied"
+
+
+async def test_stop_ends_the_calls_of_every_bot_on_the_profile_and_keeps_their_grants(
+    bot, make_bot, human, site
+):
+    neighbour, url = await make_bot(), site.page("never")
+    calls = [await running(neighbour, site), await arrived(neighbour, "browser_open", url=url)]
+    await human.stop_browser(bot)
+    assert [(await call).code for call in calls] == ["browser_stopped"] * 2
+    await open_counter(neighbour, site)
+    assert site.hits(url) == []
