@@ -3,6 +3,7 @@ from django.urls import include, path
 
 from botharness.people import urls as people
 from browser_plugin.web import urls as web
+from browser_plugin.web.desktop import urls as desktop
 
 urlpatterns = [
     *people.urlpatterns,
@@ -10,3 +11,5 @@ urlpatterns = [
     path("", include(web.urlpatterns)),
 ]
 websocket_urlpatterns = web.websocket_urlpatterns
+#: HTTP routes that Channels consumers answer, ahead of Django.
+consumer_urlpatterns = desktop.consumer_urlpatterns

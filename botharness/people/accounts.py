@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable
 
+from django.contrib.auth import SESSION_KEY
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.contrib.auth.models import Group, User
+from django.contrib.sessions.models import Session
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -45,6 +47,8 @@ def change(user: User, groups: Iterable[str], *, active: bool, actor: str) -> No
         User.objects.filter(pk=user.pk).update(is_active=active, is_staff=True)
         user.groups.set(_groups(groups))
         _keep_an_administrator()
+        if not active:
+            _end_sign_ins(user)
     summary = {"user": user.username, "groups": " ".join(groups), "active": active}
     log.decision("user_changed", actor=actor, summary=summary)
     _close_sockets(user.pk)
@@ -85,6 +89,14 @@ def _void_links_before_first_password() -> None:
     """A password shuts the shell's way in, which a link made earlier would keep open."""
     if not any_password():
         SignInLink.objects.filter(used_at=None).update(expires_at=timezone.now())
+
+
+def _end_sign_ins(user: User) -> None:
+    """Or they would all work again on the day that the account is turned back on."""
+    SignInLink.objects.filter(user=user, used_at=None).update(expires_at=timezone.now())
+    for session in Session.objects.all():
+        if session.get_decoded().get(SESSION_KEY) == str(user.pk):
+            session.delete()
 
 
 def _close_sockets(user_id: int) -> None:

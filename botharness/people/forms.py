@@ -73,7 +73,9 @@ class NewPersonForm(forms.Form):
 class PersonForm(forms.Form):
     groups = _groups_field()
     active = forms.BooleanField(
-        required=False, help_text="Turning this off signs them out at once, everywhere."
+        required=False,
+        help_text="Turning this off signs them out at once, everywhere.",
+        widget=forms.CheckboxInput({"role": "switch"}),
     )
 
 

@@ -77,7 +77,7 @@ def account(request: HumanRequest) -> HttpResponse:
 
 def news_for(request: HumanRequest) -> QuerySet[SignInLink]:
     """The sign-in links that this Human has not heard of."""
-    return links.unseen(request.user).exclude(pk=request.session.get(OWN_LINK))
+    return links.unseen(request.user).exclude(pk=request.session.get(OWN_LINK, 0))
 
 
 @requires(Role.HUMAN)

@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 from zlib import crc32
 
 from django import template
-from django.template import Context, TemplateDoesNotExist
 
 from browser_plugin import host
 from browser_plugin.models import Approval, PersonaBot
@@ -41,12 +40,3 @@ def _state(bot: PersonaBot) -> str:
 def hue(name: str) -> int:
     """One of the stylesheet's six avatar colours, always the same for a name."""
     return crc32(name.encode()) % 6
-
-
-@register.simple_tag(takes_context=True)
-def include_part(context: Context, name: str) -> str:
-    assert context.template
-    try:
-        return context.template.engine.get_template(name).render(context)
-    except TemplateDoesNotExist:
-        return ""

@@ -50,7 +50,7 @@ class SettingsForm(forms.Form):
         boxes = {
             k: k in posted for k, f in self.fields.items() if isinstance(f, forms.BooleanField)
         }
-        return {key: posted[key] for key in self.fields if key in posted} | boxes
+        return {**{key: posted[key] for key in self.fields if key in posted}, **boxes}
 
     def sections(self) -> dict[str, list[forms.BoundField]]:
         placed = {key for keys in SETTINGS_SECTIONS.values() for key in keys}

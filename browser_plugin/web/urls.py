@@ -1,12 +1,14 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from browser_plugin.web import bots, dm, entry, files
 from browser_plugin.web.bot_api import urls as bot_api
+from browser_plugin.web.desktop import urls as desktop
 from browser_plugin.web.live import ChangesConsumer
 from browser_plugin.web.settings_page import settings_page
 from browser_plugin.web.targets import urls as targets
+from browser_plugin.web.viewer import urls as viewer
 
-PARTS = [bot_api, targets]
+PARTS = [bot_api, targets, viewer, desktop]
 
 _of_a_bot = [
     path("", bots.bot_page, name="bot"),
@@ -28,7 +30,7 @@ _of_a_bot = [
     path("files/<path:relative>", files.download, name="bot_file"),
 ]
 
-urlpatterns = [
+urlpatterns: list[URLPattern | URLResolver] = [
     path("", bots.home, name="home"),
     path("bot-list/", bots.bot_list, name="bot_list"),
     path("new-bot/", bots.new_bot, name="new_bot"),

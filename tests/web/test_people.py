@@ -37,6 +37,13 @@ async def test_changes_to_people_are_audited_and_outlive_them(host, human):
     )
 
 
+async def test_turning_an_account_back_on_revives_no_old_sign_in(human):
+    person = await human.add_person("operators")
+    await human.deactivate(person)
+    await human.do(person.path, {"groups": "operators", "active": "on"})
+    assert (await person.get("/account/")).status_code == 302
+
+
 async def test_a_name_is_taken_in_any_letter_case(human):
     page = await human.do("/people/", {"username": " ADMIN ", "groups": "operators"})
     assert "has that name already" in page.text

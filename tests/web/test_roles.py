@@ -31,6 +31,7 @@ PAGES = {
     "people/*/delete/": ADMINISTRATORS,
     "bot-list/": OPERATORS,
     "new-bot/": ADMINISTRATORS,
+    "demo/": ADMINISTRATORS,
     "import-bot/": ADMINISTRATORS,
     "bots/*/": OPERATORS,
     "bots/*/token/": ADMINISTRATORS,
@@ -60,6 +61,7 @@ PAGES = {
     "settings/targets/profiles/": ADMINISTRATORS,
     "settings/targets/profiles/*/delete/": ADMINISTRATORS,
     "settings/targets/profiles/*/adopt/": ADMINISTRATORS,
+    "desktop/*/*": TICKET_HOLDERS,
     "api/files/": BOTS,
     "api/files/*": BOTS,
     "admin/": AUDITORS,
@@ -98,6 +100,9 @@ for model in [
 SOCKETS = {
     "ws/changes/": OPERATORS,
     "ws/bot/": BOTS,
+    "ws/viewer/*/": OPERATORS,
+    "ws/desktop/*/": OPERATORS,
+    "desktop/*/*": TICKET_HOLDERS,
 }
 
 #: No row has this id, so what is let in finds nothing to change.
@@ -140,7 +145,7 @@ def let_in(response):
 
 
 def test_every_route_is_listed_here():
-    assert set(routes(urls.urlpatterns)) == set(PAGES)
+    assert set(routes(urls.urlpatterns + urls.consumer_urlpatterns)) == set(PAGES)
     assert set(routes(urls.websocket_urlpatterns)) == set(SOCKETS)
 
 
