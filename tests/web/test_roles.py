@@ -140,6 +140,8 @@ as_each_visitor = pytest.mark.parametrize("visitor", sorted(EVERYONE), indirect=
 
 def let_in(response):
     assert response.status_code < 500, response.url
+    if response.url.path.startswith("/desktop/"):  # Its routes exist only for a live ticket.
+        return response.status_code != 404
     sent_away = response.headers.get("Location", "").startswith("/sign-in/")
     return not sent_away and response.status_code not in (401, 403)
 
