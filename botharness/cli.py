@@ -50,23 +50,36 @@ def _manage(command: str, arguments: list[str]) -> None:
 
     os.umask(0o077)
     use_own_settings()
-    _prepare(migrate=command not in WITHOUT_MIGRATING)
+    _set_up()
+    if command not in WITHOUT_MIGRATING:
+        _migrate()
     execute_from_command_line(["botharness", command, *arguments])
 
 
-def _prepare(*, migrate: bool) -> None:
+def _set_up() -> None:
     import django
-    from django.db import DatabaseError
+    from django.core.exceptions import ImproperlyConfigured
+
+    from botharness import home
 
     try:
-        django.setup()
-        if migrate:
-            from botharness import address, databases
-
-            databases.migrate()
-            address.apply_stored()
+        home.secret_key(home.prepare())
     except OSError as error:
         sys.exit(f"The home cannot be used: {error}. Set BOTHARNESS_HOME to a folder of your own.")
+    try:
+        django.setup()
+    except ImproperlyConfigured as error:
+        sys.exit(str(error))
+
+
+def _migrate() -> None:
+    from django.db import DatabaseError
+
+    from botharness import address, databases
+
+    try:
+        databases.migrate()
+        address.apply_stored()
     except DatabaseError as error:
         sys.exit(
             f"A database cannot be opened: {str(error).strip()}\nCheck the home's disk, or "

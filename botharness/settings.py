@@ -11,6 +11,7 @@ from typing import Any
 
 import dj_database_url
 import django_stubs_ext
+from django.core.exceptions import ImproperlyConfigured
 
 from botharness import home
 
@@ -75,7 +76,11 @@ TEMPLATES = [
 
 def _database(variable: str, file: str) -> dict[str, Any]:
     if url := os.environ.get(variable, "").strip():
-        return dict(dj_database_url.parse(url, conn_health_checks=True))
+        try:
+            return dict(dj_database_url.parse(url, conn_health_checks=True))
+        except ValueError:  # Its message may repeat the password.
+            form = "postgres://USER:PASSWORD@HOST/NAME, with special characters %-encoded"
+            raise ImproperlyConfigured(f"{variable} must look like {form}.") from None
     return {
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": HOME / file,

@@ -12,6 +12,7 @@ import websockets
 
 from botharness.log import SecretlessFormatter
 from browser_plugin import limits
+from tests.support.host import free_port
 from tests.support.human import Human
 
 
@@ -45,6 +46,15 @@ def test_a_port_in_use_and_a_home_that_cannot_be_made_are_named(host, make_host)
     refusal = other.run("bot", "list", check=False).stderr
     assert "Set BOTHARNESS_HOME" in refusal
     assert "Traceback" not in refusal
+
+
+def test_a_database_that_cannot_be_used_is_named_without_its_password(make_host):
+    for url in ("postgress://u:hunter2@db/x", f"postgres://u:hunter2@127.0.0.1:{free_port()}/x"):
+        host = make_host(env={"BOTHARNESS_DATABASE_URL": url}, start=False)
+        refusal = host.run("bot", "list", check=False).stderr
+        assert "BOTHARNESS_DATABASE_URL" in refusal
+        assert "hunter2" not in refusal
+        assert "Traceback" not in refusal
 
 
 async def test_the_settings_of_a_users_own_project_are_not_read(make_host):
