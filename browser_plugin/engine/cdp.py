@@ -16,7 +16,7 @@ Json = dict[str, Any]
 Reply = asyncio.Future[Json]
 Handler = Callable[[Json], object]
 
-DEADLINE = 15.0
+DEADLINE = 10.0
 HEALTH_DEADLINE = 3.0
 
 log = logging.getLogger(__name__)

@@ -17,6 +17,7 @@ _TRUTH = {
     **dict.fromkeys(("true", "on", "yes", "checked", "1"), "true"),
     **dict.fromkeys(("false", "off", "no", "unchecked", "0", ""), "false"),
 }
+_CLEAN_REFUSALS = ("invalid_value", "value_refused", "not_editable", "covered", "missed")
 
 
 def _text(control: Control, value: Value) -> str:
@@ -44,7 +45,6 @@ async def _write(step: Step, control: Control, field: Json, point: pointer.Point
     if field["wantsClick"]:
         await _click(step, control, point)
     await control.world.call("focusField")
-    step.unfinished = f"Typing into {control.ref} was not finished."
     if field["heard"] and not field["line"]:
         # An editor keeps a selection of its own, which only its keys change.
         await step.tab.input("dispatchKeyEvent", *keys.pressed("Control+a"))
@@ -52,7 +52,6 @@ async def _write(step: Step, control: Control, field: Json, point: pointer.Point
         await keyboard.enter_text(
             step.tab, control.world, text, heard=field["heard"], line=field["line"]
         )
-    step.unfinished = ""
     return text
 
 
@@ -69,22 +68,33 @@ async def _toggle(
     return wanted
 
 
-async def _set(step: Step, control: Control, value: Value) -> str:
-    """Sets one field. Gives a remark if it now holds something other than was asked."""
-    world = control.world
-    field = await world.call("openField", control.target)
+async def _enter(step: Step, control: Control, field: Json, value: Value) -> str:
+    """Gives what the field should then hold."""
     point = await in_viewport(control.frame, field["point"], control.ref)
     if field["kind"] == "select":
         labels = value if isinstance(value, list) else [_text(control, value)]
-        wanted = await world.call("choose", labels)
-    elif field["kind"] == "picker":
-        await world.call("pick", wanted := _text(control, value).strip())
-    else:
-        enter = _write if field["kind"] == "text" else _toggle
-        wanted = await enter(step, control, field, point, _text(control, value))
-    with suppress(ProtocolError):  # The value took the page elsewhere.
-        return await _read_back(step, control, field["value"], wanted)
-    return ""
+        return str(await control.world.call("choose", labels))
+    if field["kind"] == "picker":
+        await control.world.call("pick", wanted := _text(control, value).strip())
+        return wanted
+    enter = _write if field["kind"] == "text" else _toggle
+    return await enter(step, control, field, point, _text(control, value))
+
+
+async def _set(step: Step, control: Control, value: Value) -> str:
+    """Sets one field. Gives a remark if it now holds something other than was asked."""
+    field = await control.world.call("openField", control.target)
+    step.unfinished, remark = f"Setting {control.ref} was begun, and not confirmed.", ""
+    try:
+        wanted = await _enter(step, control, field, value)
+        with suppress(ProtocolError):  # The value took the page elsewhere.
+            remark = await _read_back(step, control, field["value"], wanted)
+    except BrowserError as error:
+        if error.code in _CLEAN_REFUSALS:
+            step.unfinished = ""
+        raise
+    step.unfinished = ""
+    return remark
 
 
 async def _read_back(step: Step, control: Control, before: str, wanted: str) -> str:

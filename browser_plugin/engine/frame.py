@@ -85,6 +85,10 @@ class Frame:
         self._on_world = on_world
         self._entering: asyncio.Task[World] | None = None
 
+    @property
+    def is_stalled(self) -> bool:
+        return bool(self.stalled and not self.stalled.done())
+
     def tree(self) -> Iterator["Frame"]:
         yield self
         for child in self.children:

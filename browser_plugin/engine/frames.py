@@ -6,7 +6,7 @@ from functools import partial
 from typing import TypeVar
 
 from browser_plugin.engine import scripts
-from browser_plugin.engine.cdp import Json, ProtocolError, Reply, Session, ignore
+from browser_plugin.engine.cdp import Json, ProtocolError, Reply, Session
 from browser_plugin.engine.errors import BrowserError
 from browser_plugin.engine.frame import Frame, World
 
@@ -36,9 +36,12 @@ class Frames:
     def get(self, frame_id: str) -> Frame | None:
         return self._by_id.get(frame_id)
 
+    def worlds(self) -> list[World]:
+        """Those that we have entered, in frames that answer."""
+        return [frame.entered for frame in self if frame.entered and not frame.is_stalled]
+
     def tell(self, name: str) -> list[Reply]:
-        """Calls every world that we have entered, without waiting."""
-        return [frame.entered.send(name) for frame in self if frame.entered and not frame.stalled]
+        return [world.send(name) for world in self.worlds()]
 
     def follow(self, session: Session) -> Reply:
         """Prepares a target that Chrome holds before its first script, then lets it run."""
@@ -119,15 +122,13 @@ async def within_patience(
     """Runs work in a frame. An embedded one that is frozen or has just gone gives None."""
     if not frame.parent:
         return await work()
-    if frame.stalled and not frame.stalled.done():
+    if frame.is_stalled:
         return None
-    frame.stalled = None
     try:
         async with asyncio.timeout(FRAME_PATIENCE + extra):
             return await work()
     except TimeoutError:
         frame.stalled = frame.session.send("Runtime.getIsolateId", 3600)
-        ignore(frame.stalled)
     except BrowserError as error:
         if error.code not in ("page_changed", "page_error"):
             raise

@@ -1,5 +1,6 @@
 """The keyboard: single keys, and text as a person would enter it."""
 
+import asyncio
 import re
 
 from browser_plugin.engine import keys
@@ -20,6 +21,14 @@ async def press_key(step: Step, chord: str) -> None:
     events = keys.pressed(chord)
     step.done = "Pressed."
     await step.tab.input("dispatchKeyEvent", *events)
+    if keys.parse(chord)[1].key == "Tab" and not step.tab.activity.arriving:
+        worlds = step.tab.frames.worlds()
+        found = await asyncio.gather(
+            *(w.call("focusedNumber") for w in worlds), return_exceptions=True
+        )
+        for world, number in zip(worlds, found, strict=True):
+            if isinstance(number, int):
+                step.done = f"Pressed. The focus is on {world.prefix}{number}."
 
 
 async def _insert(tab: Tab, text: str) -> None:

@@ -24,8 +24,9 @@ async def _is_frozen(tab: Tab) -> bool:
     if tab.activity.arriving:
         await tab.session.send("Page.stopLoading")
     try:
-        ping = tab.session.send("Runtime.evaluate", FROZEN_AFTER, expression="0")
-        await tab.unless_interrupted(asyncio.wait_for(ping, None))
+        await tab.unless_interrupted(
+            tab.session.send("Runtime.evaluate", FROZEN_AFTER, expression="0")
+        )
     except (ProtocolError, Interrupted):
         return False
     except BrowserError:

@@ -8,7 +8,7 @@ from functools import partial
 from browser_plugin.engine.cdp import Json, ProtocolError
 from browser_plugin.engine.frame import Frame, World, value_of
 from browser_plugin.engine.frames import within_patience
-from browser_plugin.engine.notation import CONTROL, FRAME, VIEWPORT, escape
+from browser_plugin.engine.notation import CONTROL, FRAME, VIEWPORT, escape, quoted
 from browser_plugin.engine.tab import Tab
 
 MODAL = "(A modal dialog is open, and blocks the rest of the page.)"
@@ -70,6 +70,7 @@ async def _walk(tab: Tab, frame: Frame, target: Json | None = None) -> Json:
         walked = await world.call("observe", world.prefix, target)
     world.probed = walked["parsed"]
     tab.secrets.learn(walked["secrets"])
+    tab.notes += (f"Shown briefly: {quoted(tab.secrets.mask(text))}" for text in walked["notices"])
     return walked
 
 

@@ -20,5 +20,5 @@ PAGE = _bundle("page", "hooks hints causes sources")
 ISOLATED = _bundle(
     "isolated",
     "dom bridge secrets styles roles names refs visibility layout walk controls "
-    "reach settle fields scroll pictures human api",
+    "reach notices settle fields scroll pictures human api",
 )

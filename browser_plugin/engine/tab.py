@@ -3,9 +3,9 @@
 import asyncio
 import base64
 from collections import deque
-from collections.abc import Callable, Coroutine
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import TypeVar
 from urllib.parse import urlsplit
 
 from browser_plugin.engine.activity import Activity
@@ -124,9 +124,9 @@ class Tab:
         near = (tab for tab in self.family if tab.dialog and urlsplit(tab.url).hostname in hosts)
         return next((tab.dialog for tab in near), None)
 
-    async def unless_interrupted(self, work: Coroutine[Any, Any, T]) -> T:
+    async def unless_interrupted(self, work: Awaitable[T]) -> T:
         """Runs work until a dialog opens or the tab ends, whichever comes first."""
-        task = asyncio.create_task(work)
+        task = asyncio.ensure_future(work)
         ignore(task)
         interruption: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self._waiters.add(interruption)

@@ -42,7 +42,7 @@ async def _by_ref(step: Step, ref: str) -> Input | None:
 
 
 async def _only_input(step: Step) -> Input | None:
-    worlds = [frame.entered for frame in step.tab.frames if frame.entered and not frame.stalled]
+    worlds = step.tab.frames.worlds()
     found = [one for world in worlds if (one := await _input_in(world, None))]
     if len(found) > 1:
         raise BrowserError(

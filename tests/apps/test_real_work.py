@@ -47,7 +47,7 @@ async def test_a_record_is_made_in_the_django_admin(connect, django_admin, tmp_p
         calendar = await agent.do("browser_click", ref=picker.ref)
         await click(agent, calendar, "link", "15")
         row = await click(agent, form, "button", "Add another Chapter")
-        await agent.do("browser_type", ref=row.ref("textbox"), text="The moon")
+        await agent.do("browser_type", ref=row.controls("textbox")[-1].ref, text="The moon")
         assert "added successfully" in (await click(agent, form, "button", "Save")).text
 
     with closing(sqlite3.connect(tmp_path / "db")) as database:

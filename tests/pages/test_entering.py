@@ -131,3 +131,16 @@ async def test_a_fill_waits_for_choices_that_an_earlier_field_fetches(stage):
         .then(() => city.add(new Option('Oslo')))"><option>-<option>Norway</select>
         <select id=city title=City><option>-</select>""")
     assert 'value="Oslo"' in await stage.fill({"Country": "Norway", "City": "Oslo"})
+
+
+async def test_tab_says_where_the_focus_went(stage):
+    await stage.show("<input title=A autofocus><input title=B>")
+    await stage.type("A", "x")
+    assert f"focus is on {stage.ref('B')}" in await stage.do("press_key", key="Tab")
+
+
+async def test_a_dialog_that_a_field_opens_is_not_reported_as_nothing_done(stage):
+    await stage.show("<select title=It onchange='alert(1)'><option>A<option>B</select>")
+    text = await stage.refusal("dialog_open", "type", ref=stage.ref("It"), text="B")
+    assert "was begun" in text
+    assert 'value="B"' in await stage.do("dialog", accept=True)

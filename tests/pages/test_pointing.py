@@ -151,3 +151,19 @@ async def test_screenshots_of_the_view_a_part_the_page_and_the_refs(stage):
     assert marked.images != plain.images
     assert '"Go"' in marked.text
     assert "Nothing on the page changed" in await stage.do("wait", ms=0)
+
+
+async def test_scrolling_reaches_a_frame_that_fills_the_page_and_a_scripted_pane(stage):
+    tall = stage.site.page("<p style='height:3000px'>tall", other=True)
+    await stage.show(f"<iframe src={tall} style='position:fixed;inset:0;width:100%;height:100%'>")
+    assert "Scrolled down 300 px" in await stage.do("scroll", direction="down", amount=300)
+    await stage.show("""<div id=m aria-label=Map style="height:99px;overflow:hidden">0</div>
+        <script>m.addEventListener('wheel', e => m.textContent = 'moved ' + e.deltaY)</script>""")
+    assert "moved 50" in await stage.do("scroll", direction="down", amount=50, ref=stage.ref("Map"))
+
+
+async def test_a_still_tab_behind_another_can_be_pictured(stage, make_bot):
+    await (await make_bot(stage.bot.host)).open(stage.site.page("in front"))
+    await stage.show("behind")
+    await stage.do("wait", ms=1200)
+    assert (await stage.call("screenshot")).images

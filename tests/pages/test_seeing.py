@@ -230,3 +230,53 @@ async def test_hostile_scripts_change_nothing(stage):
     assert "late" in await stage.click("Slow")
     assert 'value="Ann"' in await stage.type("Name", "Ann")
     assert "words" in await stage.read()
+
+
+async def test_what_is_shrunk_or_beside_a_carousel_is_hidden(stage):
+    text = await stage.show("""<p style="transform:scaleY(0)">no1<p style="clip-path:circle(0)">no2
+        <div style="width:99px;overflow:hidden"><div style="display:flex;width:300px;translate:-100px">
+        <p style="width:100px">no3<p style="width:100px">yes1<p style="width:100px">no4</div></div>
+        <p style="transform:rotate(90deg);width:50px">yes2""")
+    assert re.findall(r"(?:no|yes)\d", text) == ["yes1", "yes2"]
+
+
+async def test_each_item_of_a_list_that_listens_has_a_ref(stage):
+    await stage.show(
+        "<ul onclick=\"this.after('chose ' + event.target.innerText)\"><li>A<li>B</ul>"
+    )
+    assert "chose B" in await stage.click("B")
+
+
+async def test_the_part_around_a_control_is_its_form(stage):
+    await stage.show("<p>outside<form>Where to? <input title=City></form>")
+    assert (await stage.do("observe", ref=stage.ref("City"))).endswith(
+        '\nWhere to? [e1 textbox "City"]'
+    )
+
+
+@pytest.mark.parametrize(
+    ("kind", "body"),
+    [
+        ("text/plain", "plain words"),
+        ("application/json", '{"some": "words"}'),
+        ("application/xml", "<a><b>words</b></a>"),
+        (
+            "image/svg+xml",
+            "<svg xmlns='http://www.w3.org/2000/svg'><text y='20'>words</text></svg>",
+        ),
+        ("text/html", "<frameset cols=*,*><frame src=/slow><frame src=/slow></frameset>"),
+        ("text/html", "<div>" * 3000 + "words"),
+    ],
+    ids=["text", "json", "xml", "svg", "frameset", "deep"],
+)
+async def test_documents_of_other_kinds_are_read(stage, kind, body):
+    url = stage.site.page(body.encode(), headers={"Content-Type": kind})
+    assert re.search("words|slow answer", await stage.do("open", url=url))
+
+
+async def test_a_strict_content_policy_changes_nothing(stage):
+    policy = "default-src 'none'; require-trusted-types-for 'script'; sandbox allow-forms"
+    url = stage.site.page("<input title=It>", headers={"Content-Security-Policy": policy})
+    await stage.do("open", url=url)
+    assert 'value="x"' in await stage.type("It", "x")
+    await stage.do("screenshot", marks=True)

@@ -28,7 +28,7 @@ def page(handler, more=""):
         f"await import('/slow?delay=300').catch(() => {{}}); {DRAW}",
         f"await out.animate({{height: ['0', '50px']}}, 300).finished; {DRAW}",
     ],
-    ids="fetch chain timers xhr frames port worker import animation".split(),
+    ids=["fetch", "chain", "timers", "xhr", "frames", "port", "worker", "import", "animation"],
 )
 async def test_a_click_returns_what_it_caused(stage, handler):
     await stage.show(page(handler))
@@ -62,7 +62,7 @@ async def test_open_and_a_delayed_navigation_return_the_finished_page(stage):
         "(function spin() { requestAnimationFrame(spin) })();"
         "out.animate({width: ['0', '9px']}, {duration: 300, iterations: Infinity})",
     ],
-    ids="interval loop stream animation".split(),
+    ids=["interval", "loop", "stream", "animation"],
 )
 async def test_a_click_does_not_wait_for_what_goes_on_for_ever(stage, forever):
     assert BUSY not in await stage.show(page(DRAW, forever))
@@ -109,3 +109,9 @@ async def test_a_result_tells_what_went_and_what_was_reordered(stage):
         <button onclick="a.before(c)">Sort</button>""")
     assert (await stage.click("Drop")).endswith('Gone: "Bob"')
     assert (await stage.click("Sort")).endswith("Now:\nCy\nAnn")
+
+
+async def test_a_notice_that_came_and_went_is_told(stage):
+    show = "document.body.insertAdjacentHTML('beforeend', '<p id=t role=status>Saved')"
+    await stage.show(page(f"{show}; await sleep(200); t.remove()"))
+    assert 'Shown briefly: "Saved"' in await stage.click("Go")

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, FiniteFloat, model_validator
 
-from browser_plugin.engine import keys, pointer
+from browser_plugin.engine import dragging, keys, pointer, scrolling
 from browser_plugin.engine.acting import act
 from browser_plugin.tools.page.arguments import Folded, OneOrMore, Ref
 from browser_plugin.tools.tool import Call, Result, Tool
@@ -71,7 +71,7 @@ class Drag(Tool):
 
     async def run(self, call: Call) -> Result:
         ends = _place(self.source), _place(self.to)
-        return Result(await act(call.seat, lambda step: pointer.drag(step, *ends)))
+        return Result(await act(call.seat, lambda step: dragging.drag(step, *ends)))
 
 
 class Scroll(Tool):
@@ -89,5 +89,5 @@ class Scroll(Tool):
     async def run(self, call: Call) -> Result:
         how = (self.direction, self.amount, self.ref)
         return Result(
-            await act(call.seat, lambda step: pointer.scroll(step, *how), follow_viewport=True)
+            await act(call.seat, lambda step: scrolling.scroll(step, *how), follow_viewport=True)
         )

@@ -7,6 +7,7 @@ const operations = {
   ...humanOperations,
   foundFileInput: () => fileInput,
   takesSeveral: (input) => input.multiple,
+  focusedNumber: () => (document.hasFocus() && recordOf.get(focusedElement())?.number) || null,
   isBusy: () => page.busy,
   scrolled: () => scrolling?.(),
   likelyHosts: (root) => likelyHosts(root ? [root] : lastRoots),

@@ -72,20 +72,24 @@ function writeLabel(label, here) {
 const areaOf = (element) => boxOf(element).width * boxOf(element).height;
 const isMostOf = (part, control) => areaOf(part) > areaOf(control) / 4 || squash(part.textContent) === squash(control.textContent);
 
+const LISTS = words("ul ol table tbody");
 const INVITING = words("pointer grab move");
 
 function informalRole(element, tag, names, here, around) {
   if (names.includes("draggable") && element.draggable && tag !== "img") return "draggable";
   const invites = here.cursor !== around.cursor && INVITING.has(here.cursor);
-  const clicks = listensTo("click", element, names);
-  if (invites || clicks) {
+  let clicks = listensTo("click", element, names);
+  // A list that listens does so for its items.
+  if (clicks && LISTS.has(tag)) [clicks, here.delegated] = [false, true];
+  if (here.delegated && (tag === "li" || tag === "tr")) [clicks, here.delegated] = [true, false];
+  if ((invites && !here.delegated) || clicks) {
     if (isViewport(element) || (here.inControl && (!clicks || isMostOf(element, here.inControl)))) return null;
     here.invites = invites;
     return invites && here.cursor !== "pointer" ? "draggable" : "clickable";
   }
-  if (here.inControl || isViewport(element)) return null;
-  if (listensTo("drop", element, names)) return "droppable";
-  if (styles.triggers.has(element) || listensTo("hover", element, names)) return "hoverable";
+  if (here.inControl) return null;
+  if (listensTo("drop", element, names)) return isViewport(element) ? null : "droppable";
+  if (styles.triggers.has(element) || listensTo("hover", element, names)) return isViewport(element) ? null : "hoverable";
   return names.includes("tabindex") && element.tabIndex >= 0 && !element.firstElementChild ? "clickable" : null;
 }
 

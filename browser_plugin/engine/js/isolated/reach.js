@@ -58,7 +58,8 @@ function bringIntoView(element, block) {
 
 async function isMoving(element) {
   const animated = (node) => node.getAnimations().some((animation) => animation.playState === "running" && affectsLayout(animation));
-  if (!page.ticking && !page.busy && !closest(element, animated)) return false;
+  const scripted = (node) => (page.ticking || page.busy) && MOVES_OR_REVEALS.test(attribute(node, "style"));
+  if (!closest(element, (node) => animated(node) || scripted(node))) return false;
   await nextFrame();
   const before = boxOf(element);
   await nextFrame();

@@ -22,11 +22,21 @@ let scrolling = null;
 function scrollPane(target, direction, amount) {
   const vertical = direction === "up" || direction === "down";
   const forward = direction === "down" || direction === "right";
-  const pane = (target && closest(resolve(target), (node) => canScroll(node, vertical))) || mainPane(vertical);
+  const scrolls = (node) => canScroll(node, vertical) || (scrollsByScript(node) && !isViewport(node));
+  const pane = (target && closest(resolve(target), scrolls)) || mainPane(vertical);
   const [side, offset, size] = vertical ? ["top", "scrollTop", "Height"] : ["left", "scrollLeft", "Width"];
   const before = pane[offset];
-  pane.scrollBy({ [side]: (forward ? 1 : -1) * (amount ?? Math.round(pane["client" + size] * 0.85)), behavior: "instant" });
+  const distance = (forward ? 1 : -1) * (amount ?? Math.round(pane["client" + size] * 0.85));
   acting.scrolled = true;
+  if (!canScroll(pane, vertical) && (pane !== document.scrollingElement || pane["scroll" + size] <= pane["client" + size] + 2)) {
+    // Nothing here scrolls by itself, but a frame may, or a script that listens to the wheel.
+    const { point } = findPoint(pane, isWithin);
+    const under = point && elementAt(point.x, point.y);
+    if (frameIds.has(under)) return { frame: frameIds.get(under) };
+    if (under && heardOnPath("wheel", under)) return { wheel: point, distance };
+  }
+  pane.scrollBy({ [side]: distance, behavior: "instant" });
   const left = () => (forward ? pane["scroll" + size] - pane["client" + size] - Math.abs(pane[offset]) : Math.abs(pane[offset]));
   scrolling = () => ({ moved: Math.round(Math.abs(pane[offset] - before)), left: Math.max(0, Math.floor(left())) });
+  return {};
 }

@@ -36,6 +36,7 @@ function arm() {
   watchPointer(); // `document.open` drops the window's listeners.
   acting = { guard: null, scrolled: false, seen: new WeakSet(animations().map((one) => one.effect?.target ?? one)) };
   page.busy = page.loop = page.deferred = page.ticking = false;
+  watchNotices();
   tellPage("arm");
 }
 
@@ -45,6 +46,8 @@ function disarm() {
   acting.guard = null;
   page.busy = false;
   page.onIdle?.();
+  noticeWatcher.disconnect();
+  notices.clear();
   tellPage("disarm");
 }
 

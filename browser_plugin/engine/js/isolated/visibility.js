@@ -13,8 +13,15 @@ function willAppear(element, style) {
   return inFlow && parseFloat(style.transitionDuration) > 0 && boxOf(element).top >= innerHeight;
 }
 
-function isOutOfSight(element, { position, clip, clipPath }) {
-  if (/^rect\([01]px, [01]px/.test(clip) || /^inset\((50|100)%\)/.test(clipPath)) return true;
+const isShrunk = ({ transform, clipPath }) =>
+  (transform !== "none" && /^matrix\((0, 0,|[^,]+, [^,]+, 0, 0,)/.test(transform)) ||
+  (clipPath !== "none" && /^(inset\((50%\)|.*100%)|circle\(0(px|%))/.test(clipPath));
+
+const hidesSides = (element, style) => /hidden|clip/.test(style.overflowX) && element.scrollWidth > element.clientWidth + 2;
+const scrollsByScript = (element) => listensTo("wheel", element);
+
+function isOutOfSight(element, { position, clip }) {
+  if (/^rect\([01]px, [01]px/.test(clip)) return true;
   const box = boxOf(element);
   if (!box.width && !box.height) return false;
   if (position === "fixed") return box.right <= 0 || box.bottom <= 0 || box.left >= innerWidth || box.top >= innerHeight;

@@ -31,6 +31,7 @@ function visitElement(element, around) {
   const here = {
     style, display, shown: true, veiled: around.veiled, disabled: around.disabled, top: around.top,
     depth: around.depth + 1, inControl: around.inControl, cursor: style.cursor, preformatted: undefined,
+    frame: null, row: false, invites: false, delegated: around.delegated,
   };
   if (!isRendered(element, FULLY) && !lookCloser(element, tag, here)) return;
   const { position } = style;
@@ -39,14 +40,26 @@ function visitElement(element, around) {
     else walk.layers.set(element, [out.length]);
   }
   let pane = false;
-  if (display !== "inline" && style.overflow !== "visible" && !isViewport(element) && !CHILDLESS.has(tag)) {
-    if (isCollapsed(element, style)) here.veiled = true;
-    pane = scrollsDown(element, style) || (tag !== "pre" && scrollsAcross(element, style));
+  if (display !== "inline") {
+    if (around.frame && position !== "fixed") clipToFrame(element, here, around.frame);
+    if (isShrunk(style)) here.veiled = true;
+    if (style.overflow !== "visible" && !isViewport(element) && !CHILDLESS.has(tag)) {
+      if (isCollapsed(element, style)) here.veiled = true;
+      pane = scrollsDown(element, style) || (tag !== "pre" && scrollsAcross(element, style)) || scrollsByScript(element);
+      here.frame = !pane && hidesSides(element, style) ? { box: boxOf(element), depth: here.depth } : null;
+    }
   }
   if (here.veiled) here.shown = false;
   if (!walk.anchored) seekViewport(element, here, position, pane);
   writeElement(element, tag, here, around, pane && here.shown);
   if (position !== "static") walk.layers.get(element)?.push(out.length);
+}
+
+// A carousel's other slides lie beside its frame, a level or two inside it.
+function clipToFrame(element, here, frame) {
+  const { left, right, width } = boxOf(element);
+  if (width && (right <= frame.box.left + 1 || left >= frame.box.right - 1)) here.veiled = true;
+  else if (here.depth - frame.depth < 3) here.frame = frame;
 }
 
 // Says whether an element that is not plainly visible may still show anything.
@@ -152,10 +165,16 @@ function writePicture(element, tag, here) {
 const areasOf = (image) =>
   image.useMap ? image.getRootNode().querySelectorAll(`map[name="${CSS.escape(image.useMap.slice(1))}"] area[href]`) : [];
 
+const PARTS = "form,fieldset,dialog,table,ul,ol,section,article,nav,aside,[role=dialog],[role=grid],[role=menu],[role=region]";
+
+// A control alone is nothing to read, so its part is the form, list or section that it is in.
+const partAround = (element, role) =>
+  ((role === "listbox" || INFORMAL_ROLES.has(role)) && element) || closest(element, (node) => matches(node, PARTS)) || element;
+
 let lastRoots = [document];
 
 function observe(prefix, part) {
-  const start = part ? resolve(part) : document.documentElement;
+  const start = part ? partAround(resolve(part), part.role) : document.documentElement;
   out = [];
   walk = { prefix, written: 0, controls: 0, anchored: !!part, layers: new Map(), dialogs: [], roots: [] };
   styles = { generated: new Set(), triggers: new Set(), unreadable: false };
@@ -171,6 +190,7 @@ function observe(prefix, part) {
     const unanchored = scrollY > 0 && !walk.anchored;
     return {
       text: render(out), modal, title: squash(document.title).toWellFormed(), secrets: [...secretValues].map((one) => one.toWellFormed()),
+      notices: vanishedNotices(),
       parsed: document.readyState !== "loading",
       scrolled: unanchored ? scrollY / document.scrollingElement.scrollHeight : 0,
     };

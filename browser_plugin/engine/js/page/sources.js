@@ -55,7 +55,8 @@ function trackPromises(owner, names, keyOf = () => ({}), options = undefined) {
   for (const name of names.split(" ")) {
     wrap(owner, name, (native, self, args) => {
       const promise = apply(native, self, args);
-      const job = begin(keyOf(self, args), options);
+      // A request that may outlive its page is a report, whose answer nobody awaits.
+      const job = name === "fetch" && args[1]?.keepalive ? BACKGROUND : begin(keyOf(self, args), options);
       const resume = () => (enter(job), end(job));
       return then(
         promise,
