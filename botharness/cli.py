@@ -21,8 +21,8 @@ usage: botharness COMMAND [--help]
 
 # Django, Celery and Daphne read these by themselves, but they belong to the user's own projects.
 FOREIGN_VARIABLES = ("DJANGO_", "CELERY_", "ASGI_THREADS")
-# These manage or describe the databases, so they must see them as they are.
-WITHOUT_MIGRATING = {"help", "makemigrations", "migrate", "showmigrations", "sqlmigrate"}
+# These need no tables, or describe the databases as they are.
+WITHOUT_MIGRATING = {"help", "makemigrations", "showmigrations", "sqlmigrate"}
 
 
 def main() -> None:

@@ -10,7 +10,9 @@ from filelock import FileLock
 def migrate() -> None:
     """Bring both databases up to date. Commands may start together on a new home."""
     with FileLock(settings.HOME / "migrate.lock"):
-        for alias in connections:
+        # The audit first: if both name one database, migrating everything records its migrations
+        # as done without making its tables.
+        for alias in ("audit", "default"):
             if apps := _apps_behind(alias):
                 only = apps if alias == "audit" else []
                 call_command("migrate", *only, database=alias, verbosity=0, skip_checks=True)
