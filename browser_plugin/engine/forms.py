@@ -6,10 +6,10 @@ from contextlib import suppress
 from browser_plugin.engine import keyboard, keys, pointer
 from browser_plugin.engine.cdp import Json, ProtocolError
 from browser_plugin.engine.errors import BrowserError
+from browser_plugin.engine.frame import Control
 from browser_plugin.engine.notation import quoted
 from browser_plugin.engine.settling import settle
 from browser_plugin.engine.step import Step, in_viewport
-from browser_plugin.engine.view import Control
 
 Value = str | bool | int | float | list[str]
 

@@ -124,3 +124,14 @@ class Frame:
         self.entered = World(session, context, found["result"]["objectId"])
         self._on_world(self.entered)
         return self.entered
+
+
+@dataclass(frozen=True)
+class Control:
+    """What a ref stands for."""
+
+    ref: str
+    frame: Frame
+    world: World
+    #: The ref as the page's script takes it.
+    target: Json

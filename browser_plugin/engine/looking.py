@@ -63,9 +63,7 @@ async def page(seat: Seat, tab: Tab, query: Query = Query()) -> str:
         return joined(news(seat, tab), reports.heading(tab), str(reports.failure(tab)))
     control = view.control(tab, query.ref) if query.ref else None
     try:
-        seen = await tab.unless_interrupted(
-            observe(tab, control and (control.frame, control.target))
-        )
+        seen = await tab.unless_interrupted(observe(tab, control))
     except Interrupted:
         return joined(reports.heading(tab), news(seat, tab))
     finally:

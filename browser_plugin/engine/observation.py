@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from browser_plugin.engine.cdp import Json, ProtocolError
-from browser_plugin.engine.frame import Frame, World, value_of
+from browser_plugin.engine.frame import Control, Frame, World, value_of
 from browser_plugin.engine.frames import within_patience
 from browser_plugin.engine.notation import CONTROL, FRAME, VIEWPORT, escape, quoted
 from browser_plugin.engine.tab import Tab
@@ -33,7 +33,7 @@ class Observation:
     document: str
 
 
-async def observe(tab: Tab, part: tuple[Frame, Json] | None = None) -> Observation:
+async def observe(tab: Tab, part: Control | None = None) -> Observation:
     """Reading changes nothing, so it starts over if the page navigates meanwhile."""
     for _ in range(0 if part else ATTEMPTS - 1):
         try:
@@ -43,8 +43,8 @@ async def observe(tab: Tab, part: tuple[Frame, Json] | None = None) -> Observati
     return await _observe(tab, part)
 
 
-async def _observe(tab: Tab, part: tuple[Frame, Json] | None) -> Observation:
-    frame, target = part or (tab.frames.main, None)
+async def _observe(tab: Tab, part: Control | None) -> Observation:
+    frame, target = (part.frame, part.target) if part else (tab.frames.main, None)
     world = await frame.world()
     walked = await _walk(tab, frame, target)
     if not frame.parent:
@@ -85,11 +85,15 @@ async def _find_closed_roots(world: World, *root: object) -> bool:
     reply = await world.send("likelyHosts", *root, serializationOptions=_DEEP)
     hosts = reply["result"].get("deepSerializedValue", {}).get("value", [])
     roots = [one["value"] for host in hosts if (one := host["value"].get("shadowRoot"))]
-    for found in roots:
-        handle = await world.handle(found["backendNodeId"])
-        await world.call("adoptRoot", handle)
-        await _find_closed_roots(world, handle)
-    return bool(roots)
+    adopted = False
+    for node_id in (found["backendNodeId"] for found in roots):
+        # Chrome lists its own roots as closed too, and a script that touches one crashes the page.
+        described = await world.session.send("DOM.describeNode", backendNodeId=node_id)
+        if described["node"].get("shadowRootType") != "user-agent":
+            await world.call("adoptRoot", handle := await world.handle(node_id))
+            await _find_closed_roots(world, handle)
+            adopted = True
+    return adopted
 
 
 async def _join(tab: Tab, walked: Json) -> str:

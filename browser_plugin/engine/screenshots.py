@@ -6,12 +6,11 @@ from functools import partial
 from browser_plugin.engine import looking, reports
 from browser_plugin.engine.cdp import Json
 from browser_plugin.engine.errors import BrowserError
-from browser_plugin.engine.frame import Frame
+from browser_plugin.engine.frame import Control, Frame
 from browser_plugin.engine.frames import within_patience
 from browser_plugin.engine.seat import Seat
 from browser_plugin.engine.step import in_viewport
 from browser_plugin.engine.tab import Interrupted, Tab
-from browser_plugin.engine.view import Control
 
 #: The longest side of a picture, in pixels.
 LONGEST_SIDE = 12_000

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from browser_plugin.engine.cdp import Json
-from browser_plugin.engine.frame import Frame
+from browser_plugin.engine.frame import Control, Frame
 from browser_plugin.engine.tab import Tab
-from browser_plugin.engine.view import Control, View
+from browser_plugin.engine.view import View
 
 
 @dataclass

@@ -5,24 +5,14 @@ import re
 from dataclasses import dataclass, field
 
 from browser_plugin.engine import notation
-from browser_plugin.engine.cdp import Json
 from browser_plugin.engine.errors import BrowserError
-from browser_plugin.engine.frame import Frame, World
+from browser_plugin.engine.frame import Control
 from browser_plugin.engine.observation import Observation
 from browser_plugin.engine.secrets import MASK
 from browser_plugin.engine.tab import Tab
 
 #: An application that never navigates makes refs without end; past this, the oldest are dropped.
 MOST_REFS = 200_000
-
-
-@dataclass(frozen=True)
-class Control:
-    ref: str
-    frame: Frame
-    world: World
-    #: The ref as the page's script takes it.
-    target: Json
 
 
 @dataclass

@@ -10,8 +10,8 @@ from tests.targets.both import host, human, site, target  # noqa: F401
 class Stage:
     """A Bot on pages of a test's own, which finds refs in what it was last shown."""
 
-    def __init__(self, bot, site):
-        self.bot, self.site = bot, site
+    def __init__(self, bot, served):
+        self.bot, self.site = bot, served
         self.results = []
 
     async def call(self, tool, **arguments):

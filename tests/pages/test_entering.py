@@ -34,7 +34,8 @@ async def test_every_kind_of_field_is_filled_with_its_events(stage):
         <select title=Many multiple><option>A<option>B<option>C</select>
         <input type=checkbox title=Box><input type=radio title=Dot><input type=date title=Day>
         <input type=time title=Hour><input type=range title=Level><input type=number title=Count>
-        <div role=switch aria-checked=false onclick="this.ariaChecked = 'true'">Dark</div></form>""")
+        <div role=switch aria-checked=false onclick="this.ariaChecked = 'true'">Dark
+        </div></form>""")
     values = {"Text": "new", "One": "big one", "Many": ["A", "C"], "Box": True, "Dot": "true"}
     values |= {"Day": "2027-02-03", "Hour": "13:45", "Level": 70, "Count": 12, "Dark": True}
     text = await stage.fill(values)

@@ -24,7 +24,8 @@ async def test_a_button_that_opens_a_hidden_input_gets_the_file(stage, files):
 
 async def test_several_files_go_only_to_an_input_for_several_and_nothing_submits(stage, files):
     target = stage.site.page("Thanks")
-    await stage.show(f"""<form action={target} method=post enctype=multipart/form-data><p id=out></p>
+    await stage.show(f"""<form action={target} method=post enctype=multipart/form-data><p
+        id=out></p>
         <input type=file aria-label=One><input type=file name=f id=many aria-label=Many multiple
         onchange="{READ}"><button>Send</button></form>""")
     both = ["a.txt", "b.txt"]
@@ -44,7 +45,8 @@ async def test_an_input_in_another_sites_frame_gets_the_file(stage, files):
 
 async def test_a_blob_download_is_saved_under_a_safe_name_and_replaces_nothing(stage):
     await stage.show("""<button onclick="const a = document.createElement('a');
-        a.href = window.URL.createObjectURL(new Blob(['rows' + window.n++])); a.download = '../.r;$.csv';
+        a.href = window.URL.createObjectURL(new Blob(['rows' + window.n++]));
+        a.download = '../.r;$.csv';
         a.click()">Export</button><script>n = 1</script>""")
     for _ in range(2):
         assert "is saved" in await stage.click("Export")

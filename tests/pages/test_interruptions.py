@@ -67,7 +67,8 @@ async def test_a_sign_in_popup_that_closes_itself_returns_to_its_opener(stage):
         "<button onclick=\"opener.postMessage('Ann', '*'); window.close()\">Allow</button>",
         other=True,
     )
-    await stage.show(f"""<button onclick="window.open('{popup}', '', 'width=400,height=400')">Sign in
+    await stage.show(f"""<button
+        onclick="window.open('{popup}', '', 'width=400,height=400')">Sign in
         </button><script>onmessage = async e => {{ await fetch('/slow?delay=200');
         document.body.append('Hello ' + e.data) }}</script>""")
     await stage.click("Sign in")

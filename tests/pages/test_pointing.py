@@ -28,7 +28,8 @@ async def test_a_covered_target_is_refused_naming_the_cover(stage):
 async def test_a_label_or_a_partial_cover_is_no_obstacle(stage):
     await stage.show(f"""{SAY}<div style="position:relative"><input type=checkbox id=c>
         <label for=c style="position:absolute;inset:0">Agree</label></div>
-        <div style="position:relative"><button style="width:200px" onclick="say('hit')">Wide</button>
+        <div style="position:relative"><button style="width:200px"
+        onclick="say('hit')">Wide</button>
         <i style="position:absolute;left:60px;top:0;width:200px;height:40px"></i></div>""")
     assert "checked" in await stage.click("Agree")
     assert "hit;" in await stage.click("Wide")
@@ -90,7 +91,8 @@ async def test_buttons_counts_modifiers_and_points(stage):
 
 
 async def test_a_hover_menu_stays_open_for_the_next_call(stage):
-    await stage.show(f"""<style>.menu ul {{ display: none }} .menu:hover ul {{ display: block }}</style>
+    await stage.show(f"""<style>.menu ul {{ display: none }} .menu:hover ul
+        {{ display: block }}</style>
         <div class=menu>Products<ul><li><a href=#x onclick="say('tea')">Tea</a></ul></div>
         <span id=s>Help</span><b id=t hidden>A tip</b>{SAY}<script>
         s.addEventListener('mouseenter', () => setTimeout(() => t.hidden = false, 250))</script>""")
@@ -102,7 +104,8 @@ async def test_a_hover_menu_stays_open_for_the_next_call(stage):
 
 async def test_a_virtual_list_scrolls_by_ref_and_reports_its_end(stage):
     await stage.show("""<div id=v aria-label=Rows style="height:200px;overflow:auto">
-        <div style="height:2000px;position:relative"><div id=w style="position:absolute"></div></div>
+        <div style="height:2000px;position:relative"><div id=w style="position:absolute">
+        </div></div>
         </div><script>(v.onscroll = () => { w.style.top = v.scrollTop + 'px';
         w.textContent = 'row ' + Math.floor(v.scrollTop / 20) })()</script>""")
     rows = {"ref": stage.ref("Rows"), "direction": "down"}

@@ -114,9 +114,12 @@ async def test_whatever_a_person_can_click_has_one_ref(stage):
         <span id=bare>Bare</span> <span id=prop>Property</span> <b onclick="say(this)">Inline</b>
         <svg width=40 height=40><circle id=dot r=15 cx=20 cy=20 aria-label=Dot /></svg>
         <table><tr id=row><td>Ann<td><a href=#x>Edit</a></table>
-        <label><input type=checkbox style="display:none" onchange="say(this.parentNode)">Fancy</label>
-        <img usemap=#m width=60 height=60 src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>">
-        <map name=m><area href=#y coords=30,30,50,50 alt=Corner onclick="say(this)"></map></div><script>
+        <label><input type=checkbox
+        style="display:none" onchange="say(this.parentNode)">Fancy</label>
+        <img usemap=#m width=60 height=60
+        src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>">
+        <map name=m><area href=#y coords=30,30,50,50 alt=Corner onclick="say(this)"></map>
+        </div><script>
         const say = e => log.textContent = 'did ' + (e.ariaLabel || e.alt || e.innerText);
         for (const e of [card, bare, dot, row]) e.addEventListener('click', () => say(e));
         prop.onclick = () => say(prop); app.addEventListener('click', () => {});
@@ -130,8 +133,10 @@ async def test_whatever_a_person_can_click_has_one_ref(stage):
 
 async def test_fields_have_their_computed_names_and_live_values(stage):
     text = await stage.show("""<span id=a>Billing</span> <span id=b hidden>city</span>
-        <input id=c aria-labelledby="a b"><label for=d>Zip <i aria-hidden=true>*</i></label><input id=d>
-        <select title=Size><option>S<option selected>M</select><textarea placeholder=Notes></textarea>
+        <input id=c aria-labelledby="a b"><label for=d>Zip <i aria-hidden=true>*</i>
+        </label><input id=d>
+        <select title=Size><option>S<option selected>M</select>
+        <textarea placeholder=Notes></textarea>
         <button aria-label=Close>Dismiss</button><button class=icon-gear></button>
         <form><input name=firstChild title=One><input name=getAttribute title=Two></form>
         <script>c.value = 'Oslo "N"'</script>""")
@@ -205,7 +210,8 @@ async def test_a_long_page_starts_at_the_viewport(stage):
 
 
 async def test_one_part_can_be_read_by_its_ref(stage):
-    await stage.show("""<p>outside</p><div title=x aria-label=Side style="height:40px;overflow:auto">
+    await stage.show("""<p>outside</p><div title=x aria-label=Side
+        style="height:40px;overflow:auto">
         <p>one<p>two<p>three</div>""")
     text = await stage.do("observe", ref=stage.ref("Side"))
     assert "three" in text
@@ -234,7 +240,8 @@ async def test_hostile_scripts_change_nothing(stage):
 
 async def test_what_is_shrunk_or_beside_a_carousel_is_hidden(stage):
     text = await stage.show("""<p style="transform:scaleY(0)">no1<p style="clip-path:circle(0)">no2
-        <div style="width:99px;overflow:hidden"><div style="display:flex;width:300px;translate:-100px">
+        <div style="width:99px;overflow:hidden"><div
+        style="display:flex;width:300px;translate:-100px">
         <p style="width:100px">no3<p style="width:100px">yes1<p style="width:100px">no4</div></div>
         <p style="transform:rotate(90deg);width:50px">yes2""")
     assert re.findall(r"(?:no|yes)\d", text) == ["yes1", "yes2"]

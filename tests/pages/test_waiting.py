@@ -105,7 +105,8 @@ async def test_wait_sees_text_come_and_go(stage):
 
 
 async def test_a_result_tells_what_went_and_what_was_reordered(stage):
-    await stage.show("""<p id=a>Ann<p id=b>Bob<p id=c>Cy</p><button onclick="b.remove()">Drop</button>
+    await stage.show("""<p id=a>Ann<p id=b>Bob<p id=c>Cy</p><button
+        onclick="b.remove()">Drop</button>
         <button onclick="a.before(c)">Sort</button>""")
     assert (await stage.click("Drop")).endswith('Gone: "Bob"')
     assert (await stage.click("Sort")).endswith("Now:\nCy\nAnn")
