@@ -41,7 +41,7 @@ $(BIN)/pip:
 	$(BIN)/pip install --quiet 'pip>=25.1'
 
 .venv/.runtime: pyproject.toml requirements.txt | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable . --config-settings editable_mode=compat
+	PYTHONWARNINGS=ignore $(BIN)/pip install --quiet --editable .
 	@touch $@
 
 .venv/.dev: .venv/.runtime
