@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 _STRING = r'"(?:[^"\\\n]|\\.)*"'
-_CONTROL = re.compile(rf'(?<!\\)\[(\w+) ([\w-]+) ({_STRING})((?:[^\]"\n]|{_STRING})*)\]')
+_CONTROL = re.compile(rf'\[(\w+) ([\w-]+) ({_STRING})((?:[^\]"\n]|{_STRING})*)\]')
 
 
 @dataclass(frozen=True)

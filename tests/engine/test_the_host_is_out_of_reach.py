@@ -28,7 +28,8 @@ async def test_by_a_frame_a_request_or_a_worker(bot, host, site):
         site.page(f"""<iframe src={host.url}/healthz></iframe><p id=out></p><script>
             {attempt("/slow")}.then(said => out.append(' site ' + said));
             {attempt(f"{host.url}/healthz")}.then(said => out.append(' page ' + said));
-            new Worker('{worker}').onmessage = ({{data}}) => out.append(' worker ' + data)</script>""")
+            new Worker('{worker}').onmessage = ({{data}}) => out.append(' worker ' + data)
+            </script>""")
     )
     assert "A request of the page was refused" in page.text
     for words in ("site reached", "page refused", "worker refused"):

@@ -229,7 +229,8 @@ async def test_hostile_scripts_change_nothing(stage):
             [Promise.prototype, ['then']], [Map.prototype, ['get', 'set', 'delete']],
             [Function.prototype, ['call', 'apply', 'toString']], [JSON, ['stringify']],
             [window, ['getComputedStyle', 'Promise', 'Map', 'queueMicrotask', 'botharness']],
-        ].map(([o, n]) => Object.assign([o, n], {{[Symbol.iterator]: [][Symbol.iterator]}})).reverse())
+        ].map(([o, n]) =>
+            Object.assign([o, n], {{[Symbol.iterator]: [][Symbol.iterator]}})).reverse())
             for (let i = 0; i < names.length; i++) owner[names[i]] = fail;
         fail()</script>""")
     assert "Go was clicked" in await stage.click("Go")

@@ -40,7 +40,8 @@ async def test_a_click_returns_what_it_caused(stage, handler):
 async def test_typing_returns_what_arrives_after_a_debounce(stage):
     await stage.show("""<input title=Search><p id=out></p><script>let timer;
         oninput = e => { clearTimeout(timer); timer = setTimeout(async () => {
-            await fetch('/slow?delay=100'); out.append('found ' + e.target.value) }, 400) }</script>""")
+            await fetch('/slow?delay=100'); out.append('found ' + e.target.value) }, 400) }
+        </script>""")
     assert "found tea" in await stage.type("Search", "tea")
 
 
