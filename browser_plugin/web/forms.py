@@ -39,6 +39,7 @@ class SettingsForm(forms.Form):
 
     def __init__(self, current: Installation, typed: dict[str, object] | None = None) -> None:
         fields = forms.fields_for_model(Installation, exclude=[NOT_IN_THE_FORM])
+        self.stored = {key: str(getattr(current, key)) for key in fields}
         super().__init__(initial={key: getattr(current, key) for key in fields} | (typed or {}))
         self.fields.update(fields)
         for field in self.fields.values():
@@ -46,11 +47,13 @@ class SettingsForm(forms.Form):
                 field.widget.attrs["role"] = "switch"
 
     def typed(self, posted: dict[str, str]) -> dict[str, object]:
-        """An unchecked box is not sent; another missing field keeps its value."""
-        boxes = {
-            k: k in posted for k, f in self.fields.items() if isinstance(f, forms.BooleanField)
-        }
-        return {**{key: posted[key] for key in self.fields if key in posted}, **boxes}
+        """Only what the Human changed: a page left open must not undo another's change."""
+        typed: dict[str, object] = {}
+        for key, field in self.fields.items():
+            value = key in posted if isinstance(field, forms.BooleanField) else posted.get(key)
+            if value is not None and str(value) != posted.get(f"shown-{key}"):
+                typed[key] = value
+        return typed
 
     def sections(self) -> dict[str, list[forms.BoundField]]:
         placed = {key for keys in SETTINGS_SECTIONS.values() for key in keys}

@@ -210,3 +210,20 @@ async def test_a_page_says_when_the_host_is_away_and_loses_nothing(make_host, op
     await expect(page.get_by_text("Disconnected.")).to_be_hidden()
     await human.say("patient", "Back again")
     await expect(page.get_by_role("log")).to_contain_text("Back again")
+
+
+async def test_a_stale_settings_page_saves_only_what_was_changed(make_host, make_bot, open_ui):
+    human = Human.of(make_host())
+    await human.change_settings(auto_allow=True)
+    page = await open_ui(human, "/settings/")
+    await human.change_settings(auto_allow=False)
+    await page.get_by_label("Chrome path").fill("/no/such/chrome")
+    await button(page, "Save settings").click()
+    await expect(page.locator(".toast")).to_contain_text("saved")
+    await expect(page.get_by_role("switch", name="Auto-allow")).not_to_be_checked()
+
+    bot = await make_bot(human.host)
+    await page.goto(f"/bots/{bot.name}/")
+    assert not (await bot.call("browser_open", url="http://127.0.0.1:1/")).ok
+    await expect(page.locator("#browser-state")).to_have_text("Failed")
+    await expect(page.get_by_role("alert")).to_contain_text("chrome_path")
