@@ -219,7 +219,7 @@ async def test_a_stale_settings_page_saves_only_what_was_changed(make_host, make
     await human.change_settings(auto_allow=False)
     await page.get_by_label("Chrome path").fill("/no/such/chrome")
     await button(page, "Save settings").click()
-    await expect(page.locator(".toast")).to_contain_text("saved")
+    await expect(page.locator(".toast").last).to_contain_text("saved")
     await expect(page.get_by_role("switch", name="Auto-allow")).not_to_be_checked()
 
     bot = await make_bot(human.host)
