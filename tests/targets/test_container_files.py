@@ -1,12 +1,15 @@
+import asyncio
 import hashlib
 import random
 
 import pytest
 
+from botharness.celery import run_task
 from browser_plugin.engine.errors import BrowserError
-from browser_plugin.engine.targets.container_files import ContainerFiles
-from browser_plugin.engine.targets.inside import DOWNLOADS, UPLOADS
-from tests.support.docker import Resources
+from browser_plugin.engine.targets.config import TargetConfig
+from browser_plugin.engine.targets.container import ContainerTarget
+from browser_plugin.engine.targets.inside import DOWNLOADS, PIECE, UPLOADS
+from tests.support.docker import IMAGE, Resources, remove_leftovers
 from tests.support.human import unique
 from tests.targets.helpers import delete_data, until
 
@@ -66,11 +69,6 @@ async def test_a_run_takes_128_mib_of_uploads_and_a_failed_copy_returns_its_shar
     await delete_data(container_host, own.profile, "container")
 
 
-async def test_a_file_over_64_mib_is_not_copied(running, tmp_path):
-    with pytest.raises(BrowserError, match="64 MiB"):
-        await ContainerFiles(running.container.id).put(sparse(tmp_path / "big", 64 * MIB + 1))
-
-
 async def test_a_download_lands_in_the_bots_folder(running, container_bot, container_site):
     page = """<a id=a download=report.txt>Get</a>
       <script>a.href = URL.createObjectURL(new Blob(['line\\n'.repeat(500000)]))</script>"""
@@ -80,20 +78,35 @@ async def test_a_download_lands_in_the_bots_folder(running, container_bot, conta
     await until(lambda: saved.exists() and saved.read_text() == "line\n" * 500_000, "the download")
 
 
-@pytest.mark.parametrize("make", ["ln -s /etc/hostname", "mkfifo", "mkdir", "true"])
-async def test_only_a_regular_file_is_brought_out(running, tmp_path, make):
-    running.sh(f"{make} {DOWNLOADS}/{(guid := unique('guid'))}")
-    with pytest.raises(BrowserError, match="regular file"):
-        await ContainerFiles(running.container.id).take(guid, tmp_path / "out")
-    assert not list(tmp_path.iterdir())
+@pytest.fixture
+async def runtime(engine, tmp_path):
+    """With no engine attached, for what a Bot cannot bring about."""
+    config = TargetConfig(tmp_path / "home", container_image=IMAGE)
+    started = await ContainerTarget(config, run_task).start("default")
+    started.sh = Resources(engine, config).sh
+    reader = asyncio.create_task(started.receive())
+    yield started
+    await started.stop()
+    await reader
+    remove_leftovers(engine, config.home)
 
 
-@pytest.mark.parametrize("size", [0, 3 * MIB + 1])
-async def test_bytes_go_in_and_out_unchanged(running, tmp_path, size):
-    files, data = ContainerFiles(running.container.id), random.Random(size).randbytes(size)
-    (source := tmp_path / unique("file")).write_bytes(data)
-    inside = await files.put(source)
-    assert running.sh(f"sha256sum {inside}").split()[0] == hashlib.sha256(data).hexdigest()
-    running.sh(f"mv {inside} {DOWNLOADS}/")
-    await files.take(source.name, tmp_path / "out")
-    assert (tmp_path / "out").read_bytes() == data
+async def test_files_cross_unchanged_within_the_limit_and_only_regular_ones_come_out(
+    runtime, tmp_path
+):
+    out = tmp_path / "out"
+    for size in (0, PIECE, 3 * MIB + 1):
+        (source := tmp_path / "file").write_bytes(data := random.Random(size).randbytes(size))
+        copy = await runtime.stage_upload(source)
+        assert runtime.sh(f"sha256sum {copy}").split()[0] == hashlib.sha256(data).hexdigest()
+        runtime.sh(f"mv {copy} {DOWNLOADS}/")
+        await runtime.collect_download("file", out)
+        assert (out.read_bytes(), runtime.sh(f"ls {DOWNLOADS}")) == (data, "")
+
+    with pytest.raises(BrowserError, match="64 MiB"):
+        await runtime.stage_upload(sparse(tmp_path / "big", 64 * MIB + 1))
+    for make in ("true", "ln -s /etc/hostname", "mkfifo", "mkdir"):
+        runtime.sh(f"{make} {DOWNLOADS}/odd")
+        with pytest.raises(BrowserError, match="regular file"):
+            await runtime.collect_download("odd", out)
+        assert not out.exists()

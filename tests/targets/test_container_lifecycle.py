@@ -32,13 +32,13 @@ async def test_first_calls_share_one_lazy_start_and_each_bot_has_its_own_tabs(
 
 
 async def test_a_stop_keeps_a_sign_in_made_just_before_and_the_host_name(own, container_site):
-    await own.bot.open(container_site.page(SIGN_IN))
+    await own.bot.open(old_tab := container_site.page(SIGN_IN))
     name, password = own.sh("cat /etc/hostname"), own.environment["PASSWORD"]
-    await own.bot.open(container_site.page("<script>localStorage.note = 'reopened'</script>"))
-    await own.bot.do("browser_tabs", action="open", url=container_site.page(SIGN_IN))
     await own.bot.human.stop_browser(own.bot)
     assert (own.container, bool(own.volume)) == (None, True)
     assert await signed_in(own.bot, container_site)
+    tabs = own.sh("curl -s 127.0.0.1:10080/json/list")
+    assert (container_site.origin in tabs, old_tab in tabs) == (True, False)
     assert own.sh("cat /etc/hostname") == name
     assert own.environment["PASSWORD"] != password
 

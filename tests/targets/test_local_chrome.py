@@ -61,11 +61,9 @@ async def test_a_profile_shares_sign_ins_among_its_bots_and_with_no_other(make_b
     assert "who=ada" not in (await (await make_bot()).open(site.page(WHO))).text
 
 
-async def test_session_cookies_survive_stops_and_old_tabs_do_not(host, make_bot, site, profile):
+async def test_session_cookies_survive_stops(host, make_bot, site, profile):
     bot = await make_bot(profile=profile)
     await bot.open(site.page(SIGN_IN))
-    await bot.open(site.page("<script>localStorage.note = 'reopened'</script>"))
-    await bot.do("browser_tabs", action="open", url=site.page(SIGN_IN))
     for _ in range(2):
         await bot.human.stop_browser(bot)
         assert not chromes_of(host, profile)

@@ -60,7 +60,7 @@ async def test_on_a_remote_engine_everything_works_but_the_desktop_view(
     remote_engine, make_container_host, make_bot, container_site
 ):
     bot = await make_bot(host := await make_container_host(env=remote_engine))
-    page = SIGN_IN + '<input type=file aria-label=File oninput="after(files[0].size)">'
+    page = SIGN_IN + '<input type=file aria-label=File oninput="this.after(files[0].size)">'
     ref = (await bot.open(container_site.page(page))).ref("button", "File")
     (bot.files_folder / "data").write_bytes(bytes(3_000_000))
     assert "3000000" in (await bot.do("browser_upload", path="data", ref=ref)).text

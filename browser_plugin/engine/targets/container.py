@@ -42,7 +42,7 @@ class ContainerTarget:
             undo.push_async_callback(self._give_up, run, lease)
             await self._run_task("start_container", asdict(run))
             container, desktop = await asyncio.to_thread(_inspect, run)
-            relay = await ExecStream.open(container, "launch_failed", _PROBLEM, "relay")
+            relay = await ExecStream.relay(container)
             undo.callback(relay.close)
             if not await relay.answers(inside.START_SECONDS + 5):
                 raise BrowserError("launch_failed", f"{_PROBLEM}. {_NEXT}")

@@ -1,48 +1,63 @@
-"""Copies files into and out of a running container."""
+"""Copies files into and out of a running container, piece by piece through its relay."""
 
 import asyncio
 import secrets
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, closing
+from base64 import b64decode, b64encode
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from browser_plugin.engine.errors import BrowserError
-from browser_plugin.engine.targets import inside
-from browser_plugin.engine.targets.exec_stream import ExecStream
-from browser_plugin.engine.targets.stream import CHUNK
+from browser_plugin.engine.targets.inside import DOWNLOADS, PIECE, UPLOADS
 
 FILE_BYTES, RUNTIME_BYTES = 64 << 20, 128 << 20
-COPY_SECONDS = 120
+#: A file that keeps growing must not be followed for ever.
+DOWNLOAD_SECONDS = 120
 
 
 class ContainerFiles:
-    def __init__(self, container: str) -> None:
-        self._container = container
+    def __init__(self, ask: Callable[..., Awaitable[Any]]) -> None:
+        self._ask = ask
         self._used = 0
 
     async def put(self, path: Path) -> str:
-        size, folder = path.stat().st_size, secrets.token_hex(8)
-        self._reserve(size)
+        copy = f"{UPLOADS}/{secrets.token_hex(8)}/{path.name}"
         try:
-            problem = "The file could not be copied into the container"
-            arguments = ("put", folder, path.name, str(size))
-            async with self._copying("upload_failed", problem, *arguments) as stream:
-                with path.open("rb") as file:
-                    await _send(file, size, stream)
-        except BaseException:
-            self._used -= size
-            raise
-        return f"{inside.UPLOADS}/{folder}/{path.name}"
+            with path.open("rb") as file:
+                await self._within_quota(file, path.stat().st_size, copy)
+        except OSError as error:
+            raise BrowserError(
+                "upload_failed",
+                "The file could not be copied into the container, and was not attached. Try again.",
+            ) from error
+        return copy
 
     async def take(self, guid: str, destination: Path) -> None:
-        problem = "The download could not be brought out of the container as a regular file"
         try:
-            async with self._copying("download_failed", problem, "take", guid) as stream:
+            async with asyncio.timeout(DOWNLOAD_SECONDS):
                 with destination.open("wb") as file:
-                    await _receive(stream, file)
-        except BaseException:
+                    await self._receive(f"{DOWNLOADS}/{guid}", file)
+        except OSError as error:
             destination.unlink(missing_ok=True)
+            raise BrowserError(
+                "download_failed",
+                "The download could not be brought out of the container as a regular file. "
+                "Download it again.",
+            ) from error
+        finally:
+            await self.discard(guid)
+
+    async def discard(self, guid: str) -> None:
+        await self._remove(f"{DOWNLOADS}/{guid}")
+
+    async def _within_quota(self, file: BinaryIO, size: int, copy: str) -> None:
+        self._reserve(size)
+        try:
+            await self._send(file, size, copy)
+        except BaseException:
+            self._used -= size
+            await self._remove(copy)
             raise
 
     def _reserve(self, size: int) -> None:
@@ -57,41 +72,21 @@ class ContainerFiles:
             )
         self._used += size
 
-    @asynccontextmanager
-    async def _copying(self, code: str, problem: str, *arguments: str) -> AsyncIterator[ExecStream]:
-        with closing(await ExecStream.open(self._container, code, problem, *arguments)) as stream:
-            stream.send(b"\n")
-            try:
-                async with asyncio.timeout(COPY_SECONDS):
-                    yield stream
-            except (OSError, EOFError, ValueError) as error:
-                raise BrowserError(code, f"{problem}. Nothing was kept; try again.") from error
+    async def _send(self, file: BinaryIO, size: int, copy: str) -> None:
+        for offset in range(0, size or 1, PIECE):
+            wanted = min(PIECE, size - offset)
+            piece = await asyncio.to_thread(file.read, wanted)
+            if len(piece) < wanted or not await self._ask(
+                "append", copy, b64encode(piece).decode()
+            ):
+                raise OSError
 
+    async def _receive(self, source: str, file: BinaryIO) -> None:
+        while piece := await self._ask("read", source, file.tell()):
+            await asyncio.to_thread(file.write, b64decode(piece))
+        if piece is None:
+            raise OSError
 
-async def _send(file: BinaryIO, size: int, stream: ExecStream) -> None:
-    # A failure is answered before the whole file has gone.
-    sending = asyncio.create_task(_stream_out(file, size, stream))
-    try:
-        if await stream.receive() != b"stored":
-            raise EOFError
-    finally:
-        sending.cancel()
-        await asyncio.gather(sending, return_exceptions=True)
-
-
-async def _stream_out(file: BinaryIO, size: int, stream: ExecStream) -> None:
-    while size:
-        if not (data := await asyncio.to_thread(file.read, min(size, CHUNK))):
-            return stream.close()
-        size -= len(data)
-        stream.send(data)
-        await stream.drain()
-
-
-async def _receive(stream: ExecStream, file: BinaryIO) -> None:
-    header, _, data = (await stream.receive()).partition(b"\n")
-    left = int(header) - file.write(data)
-    while left > 0 and (data := await stream.receive()):
-        left -= await asyncio.to_thread(file.write, data)
-    if left:
-        raise EOFError
+    async def _remove(self, path: str) -> None:
+        with suppress(BrowserError):
+            await self._ask("remove", path)

@@ -10,6 +10,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from browser_plugin.engine.cdp import browser_gone
 from browser_plugin.engine.errors import BrowserError
 from browser_plugin.engine.targets import container_spec, inside
 from browser_plugin.engine.targets.container_files import ContainerFiles
@@ -51,7 +52,7 @@ class ContainerRuntime:
         self.ended = asyncio.Event()
         self._relay = relay
         self._dispose = dispose
-        self._files = ContainerFiles(container)
+        self._files = ContainerFiles(self._ask)
         self._numbers = count()
         self._asked: dict[int, asyncio.Future[Any]] = {}
         self._answers = b""
@@ -66,7 +67,7 @@ class ContainerRuntime:
             for line in lines:
                 self._answered(line)
         if not frame[1]:
-            self.ended.set()
+            self._end()
         return frame[1]
 
     async def resolve(self, host: str) -> list[str]:
@@ -82,8 +83,7 @@ class ContainerRuntime:
         await self._files.take(guid, destination)
 
     async def discard_download(self, guid: str) -> None:
-        with suppress(BrowserError):
-            await self._ask("discard", guid)
+        await self._files.discard(guid)
 
     async def ran_out_of_memory(self) -> bool:
         before = self._kills
@@ -92,19 +92,27 @@ class ContainerRuntime:
         return self._kills > before
 
     async def stop(self) -> None:
-        self.ended.set()
-        self._relay.close()
+        self._end()
         await self._dispose()
 
-    async def _ask(self, question: str, argument: str) -> Any:
+    def _end(self) -> None:
+        self.ended.set()
+        self._relay.close()
+        for asked in self._asked.values():
+            if not asked.done():
+                asked.set_exception(browser_gone())
+
+    async def _ask(self, question: str, *arguments: object) -> Any:
+        if self.ended.is_set():
+            raise browser_gone()
         number = next(self._numbers)
         self._asked[number] = asyncio.get_running_loop().create_future()
-        self.send(json.dumps([number, question, argument]).encode() + b"\0")
+        self.send(json.dumps([number, question, arguments]).encode() + b"\0")
         try:
             return await asyncio.wait_for(self._asked[number], ANSWER_SECONDS)
         except TimeoutError:
             raise BrowserError(
-                "timeout", "The container did not look up an address in time. Try again."
+                "timeout", "The browser's container did not answer in time. Try again."
             ) from None
         finally:
             del self._asked[number]

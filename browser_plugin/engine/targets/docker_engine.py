@@ -16,6 +16,7 @@ OWNER_LABEL = "ai.botharness.browser.owner"
 RUN_LABEL = "ai.botharness.browser.run"
 PROFILE_LABEL = "ai.botharness.browser.profile"
 TIMEOUT_SECONDS = 30
+OLDEST_API = "1.41"
 
 
 @contextmanager
@@ -25,7 +26,11 @@ def engine(code: str, problem: str, timeout: int = TIMEOUT_SECONDS) -> Iterator[
     import docker
 
     try:
-        client = docker.from_env(timeout=timeout)
+        # The SDK asks for the version itself, but lets REQUESTS_CA_BUNDLE displace Docker's CA.
+        client = docker.from_env(timeout=timeout, version=OLDEST_API)
+        api: Any = client.api
+        api.trust_env = False
+        api._version = api.version(api_version=False)["ApiVersion"]
     except Exception as error:
         raise _unreachable(error) from error
     try:

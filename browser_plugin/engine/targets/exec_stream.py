@@ -17,14 +17,14 @@ OUTPUT, ANSWERS = 1, 2
 _SOURCE = Path(inside.__file__).read_text()
 
 
-def inside_command(*arguments: str) -> list[str]:
-    return ["python3", "-I", "-S", "-c", _SOURCE, *arguments]
+def inside_command(name: str) -> list[str]:
+    return ["python3", "-I", "-S", "-c", _SOURCE, name]
 
 
 class ExecStream(Stream):
     @classmethod
-    async def open(cls, container: str, code: str, problem: str, *arguments: str) -> Self:
-        return await cls.over(await asyncio.to_thread(_exec, container, code, problem, arguments))
+    async def relay(cls, container: str) -> Self:
+        return await cls.over(await asyncio.to_thread(_exec_relay, container))
 
     async def frame(self) -> tuple[int, bytes]:
         """The next piece of output and its channel; empty once the process has ended."""
@@ -38,14 +38,11 @@ class ExecStream(Stream):
             pass
         return frame[1]
 
-    async def drain(self) -> None:
-        await self._writer.drain()
 
-
-def _exec(container: str, code: str, problem: str, arguments: tuple[str, ...]) -> socket.socket:
+def _exec_relay(container: str) -> socket.socket:
     with ExitStack() as stack:
-        client = stack.enter_context(engine(code, problem))
-        made = client.api.exec_create(container, inside_command(*arguments), stdin=True, user=USER)
+        client = stack.enter_context(engine("launch_failed", "The relay to Chrome did not start"))
+        made = client.api.exec_create(container, inside_command("relay"), stdin=True, user=USER)
         channel: Any = client.api.exec_start(made["Id"], socket=True)
         stack.callback(channel._response.close)
         if isinstance(channel, socket.SocketIO):

@@ -1,9 +1,10 @@
-"""Runs inside the container, as `python3 -c SOURCE COMMAND ARGUMENTS`. Standard library only.
+"""Runs inside the container, as `python3 -c SOURCE relay|close`. Standard library only.
 
-Standard output carries data, and standard error carries answers, one JSON line each. Nothing is
+Standard output carries CDP, and standard error carries answers, one JSON line each. Nothing is
 written before the first input, because the Docker SDK loses what comes with its HTTP response.
 """
 
+import base64
 import json
 import os
 import socket
@@ -11,7 +12,7 @@ import stat
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -22,8 +23,12 @@ PROFILE = "/config/profile"
 UPLOADS = "/tmp/botharness/uploads"
 DOWNLOADS = "/tmp/botharness/downloads"
 CHUNK = 1 << 20
+#: Files travel in pieces this large, so that CDP never waits long behind one.
+PIECE = 1 << 18
 START_SECONDS, EXIT_SECONDS = 30, 5
 CLOSE = b'{"id":-1,"method":"Browser.close"}'
+
+_answering = threading.Lock()
 
 
 class Cdp:
@@ -79,8 +84,10 @@ def _frame_header(size: int) -> bytes:
     return b"\x81" + length + bytes(4)
 
 
-def answer(*values: object) -> None:
-    os.write(2, json.dumps(values).encode() + b"\n")
+def _answer(number: int, name: str, arguments: list[object]) -> None:
+    line = json.dumps([number, QUESTIONS[name](*arguments)])
+    with _answering:
+        print(line, file=sys.stderr, flush=True)
 
 
 def relay() -> None:
@@ -131,8 +138,7 @@ def _is_question(message: bytes) -> bool:
     """CDP messages are objects. An array is a question for the relay, which answers it aside."""
     if not message.startswith(b"["):
         return False
-    number, name, argument = json.loads(message)
-    threading.Thread(target=lambda: answer(number, QUESTIONS[name](argument))).start()
+    threading.Thread(target=_answer, args=json.loads(message)).start()
     return True
 
 
@@ -168,44 +174,35 @@ def _is_chrome(process: Path) -> bool:
     return False
 
 
-def put(folder: str, name: str, size: str) -> None:
-    path, left = Path(UPLOADS, folder, name), int(size)
-    sys.stdin.buffer.readline()
-    try:
-        path.parent.mkdir(parents=True)
-        with path.open("xb") as file:
-            while left and (data := sys.stdin.buffer.read(min(left, CHUNK))):
-                left -= file.write(data)
-        if left:
-            raise EOFError
-    except (OSError, EOFError):
-        with suppress(OSError):
-            path.unlink()
-        os.write(1, b"failed")
-        # Docker never ends an exec that has left input unread.
-        while os.read(0, CHUNK):
-            pass
-    else:
-        os.write(1, b"stored")
-
-
-def take(name: str) -> None:
-    """Writes a download's size and then its bytes, if it is a regular file."""
-    path = Path(DOWNLOADS, name)
-    sys.stdin.buffer.readline()
-    with open(os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:
-        path.unlink()
-        if stat.S_ISREG((status := os.fstat(file.fileno())).st_mode):
-            sys.stdout.buffer.write(b"%d\n" % status.st_size)
-            sys.stdout.buffer.writelines(iter(lambda: file.read(CHUNK), b""))
-
-
-def discard(name: str) -> None:
+def append(path: str, piece: str) -> bool:
     with suppress(OSError):
-        Path(DOWNLOADS, name).unlink()
+        Path(path).parent.mkdir(parents=True, exist_ok=True)
+        with open(path, "ab") as file:
+            file.write(base64.b64decode(piece))
+        return True
+    return False
 
 
-QUESTIONS = {question.__name__: question for question in (resolve, owns, discard)}
+def read(path: str, offset: int) -> str | None:
+    """A piece of a regular file, which is empty at its end."""
+    with suppress(OSError), open(path, "rb", opener=_without_following) as file:
+        if stat.S_ISREG(os.fstat(file.fileno()).st_mode):
+            return base64.b64encode(os.pread(file.fileno(), PIECE, offset)).decode()
+    return None
+
+
+def _without_following(path: str, flags: int) -> int:
+    return os.open(path, flags | os.O_NOFOLLOW | os.O_NONBLOCK)
+
+
+def remove(path: str) -> None:
+    with suppress(OSError):
+        os.unlink(path)
+
+
+QUESTIONS: dict[str, Callable[..., object]] = {
+    question.__name__: question for question in (resolve, owns, append, read, remove)
+}
 
 if __name__ == "__main__":
-    globals()[sys.argv[1]](*sys.argv[2:])
+    {"relay": relay, "close": close}[sys.argv[1]]()
