@@ -44,7 +44,7 @@ async def _write(step: Step, control: Control, field: Json, point: pointer.Point
         step.tab.secrets.learn([text])
     if field["wantsClick"]:
         await _click(step, control, point)
-    await control.world.call("focusField")
+        await control.world.call("focusField")
     if field["heard"] and not field["line"]:
         # An editor keeps a selection of its own, which only its keys change.
         await step.tab.input("dispatchKeyEvent", *keys.pressed("Control+a"))

@@ -22,6 +22,7 @@ SUITES = (
     "wide",
     "gate",
     "crowd",
+    "viewer",
     "isolation",
     "host",
     "container",

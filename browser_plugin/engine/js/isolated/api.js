@@ -3,14 +3,13 @@ const operations = {
   observe, arm, disarm, reach, throughFrame, settle, checkLanding, nextHumanInput,
   openField, guardField, focusField, readField, afterKey, choose, pick, refuseUnchecking,
   findFileInput, holdSubmits,
-  scrollPane, dressForPicture, undress, partBox, adoptRoot,
+  scrollPane, dressForPicture, undress, partBox, adoptRoot, likelyHosts,
   ...humanOperations,
   foundFileInput: () => fileInput,
   takesSeveral: (input) => input.multiple,
   focusedNumber: () => (document.hasFocus() && recordOf.get(focusedElement())?.number) || null,
   isBusy: () => page.busy,
   scrolled: () => scrolling?.(),
-  likelyHosts: (root) => likelyHosts(root ? [root] : lastRoots),
   viewport: () => [innerWidth, innerHeight],
   ownFrame(frameId, element) {
     frameIds.set(element, frameId);

@@ -46,9 +46,7 @@ function heardOnPath(interest, element) {
 
 // A closed root that the parser made passes no hook, so the Host asks Chrome about likely hosts.
 const LIKELY_HOSTS = "div,section,article,aside,nav,header,footer,main,:is(span,p):empty";
-function likelyHosts(roots) {
-  return roots
-    .flatMap((root) => [...root.querySelectorAll("*")])
-    .filter((element) => tagOf(element).includes("-") || matches(element, LIKELY_HOSTS))
-    .filter((element) => !rootOf(element));
+function likelyHosts(root) {
+  const within = root ? [...root.querySelectorAll("*")] : lastRoots.flatMap((one) => [...one.querySelectorAll(LIKELY_HOSTS)]);
+  return [...within, ...(root ? [] : lastCustom)].filter((element) => !rootOf(element) && (tagOf(element) !== "span" || element.offsetWidth));
 }

@@ -21,10 +21,10 @@ const shorten = (text, most) => (text.length > most ? text.slice(0, most - 1) + 
 const closedRoots = new WeakMap();
 const rootOf = (element) => openRoot(element) ?? closedRoots.get(element);
 
-function eachChild(element, tag, visit, context) {
-  const assigned = tag === "slot" && element.assignedNodes?.();
+// `holder` is an element, or its shadow root if it has one.
+function eachChild(holder, tag, visit, context) {
+  const assigned = tag === "slot" && holder.assignedNodes?.();
   if (assigned?.length) return assigned.forEach((node) => visit(node, context));
-  const holder = rootOf(element) ?? element;
   for (let node = firstChild(holder); node; node = nextSibling(node)) visit(node, context);
 }
 

@@ -28,7 +28,9 @@ async function openField(target) {
   field = { element, kind, ref: target.ref, role: target.role };
   const heard = kind === "text" && heardOnPath("keys", element);
   const wantsClick = kind === "text" && (listensTo("click", element) || target.role === "combobox" || element.isContentEditable);
-  return { kind, point, heard, wantsClick, line: isInput(element), ...readField() };
+  const before = readField();
+  if (kind === "text" && !wantsClick) focusField();
+  return { kind, point, heard, wantsClick, line: isInput(element), ...before };
 }
 
 function guardField() {

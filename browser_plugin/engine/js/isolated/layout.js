@@ -7,6 +7,7 @@ const BREAK = "\x05"; // a line break that is kept
 const GLUE = "\x06"; // joins a prefix to the text after it
 
 const INVISIBLE = /[\0-\x08\x0b-\x1f\x7f\u00ad\u200b\u2060\ufeff]/g;
+const NEEDS_TIDYING = /[\0-\x1f\x7f\u00a0\u00ad\u200b\u2028\u2029\u2060\ufeff]| {2}/;
 const flowing = (text) => text.replace(INVISIBLE, "").replace(/[\t\n\u00a0\u2028\u2029]/g, " ");
 const preformatted = (text) => text.replace(INVISIBLE, "").replaceAll("\n", BREAK).replaceAll(" ", SPACE);
 

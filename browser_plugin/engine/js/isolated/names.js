@@ -17,7 +17,7 @@ function contentText(element, search, style = getComputedStyle(element)) {
   const shown = search.hidden || style.visibility === "visible";
   const generates = shown && mayGenerate(element);
   let text = generates ? generatedText(element, "::before") : "";
-  eachChild(element, tagOf(element), (node) => {
+  eachChild(rootOf(element) ?? element, tagOf(element), (node) => {
     const type = nodeType(node);
     if (type === 1) text += partText(node, search);
     else if (type === 3 && shown) text += transformed(node.data, style);

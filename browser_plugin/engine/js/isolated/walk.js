@@ -1,6 +1,8 @@
 // The one walk of the composed tree, which writes the page as text with its controls in place.
 const SKIPPED = words("script style noscript template head title desc defs symbol datalist map");
 const CHILDLESS = words("input select textarea img video audio");
+const FRAMES = words("iframe frame object embed");
+const PICTURES = words("img svg progress meter");
 const CELL_ROLES = words("cell gridcell columnheader rowheader");
 const DEEPEST = 1500;
 const frameIds = new WeakMap();
@@ -14,11 +16,11 @@ function visit(node, around) {
   if (type !== 3 || !around.shown) return;
   const { data } = node;
   const blank = !/\S/.test(data);
-  if (blank && !/[\n\t]| ./.test(data)) return void out.push(" ");
-  if (!blank && around.style.fontSize === "0px") return;
-  around.preformatted ??= around.style.whiteSpaceCollapse !== "collapse";
-  out.push(around.preformatted ? preformatted(data) : flowing(data));
+  if (!blank && (around.tiny ??= around.style.fontSize === "0px")) return;
   if (!blank) walk.written++;
+  if (!NEEDS_TIDYING.test(data)) return void out.push(data);
+  around.preformatted ??= around.style.whiteSpaceCollapse !== "collapse";
+  out.push(around.preformatted ? preformatted(data) : blank ? " " : flowing(data));
 }
 
 function visitElement(element, around) {
@@ -30,11 +32,11 @@ function visitElement(element, around) {
   if (tag === "br") return void out.push("\n");
   const here = {
     style, display, shown: true, veiled: around.veiled, disabled: around.disabled, top: around.top,
-    depth: around.depth + 1, inControl: around.inControl, cursor: style.cursor, preformatted: undefined,
+    depth: around.depth + 1, inControl: around.inControl, cursor: style.cursor, preformatted: undefined, tiny: undefined,
     frame: null, row: false, invites: false, delegated: around.delegated,
   };
   if (!isRendered(element, FULLY) && !lookCloser(element, tag, here)) return;
-  const { position } = style;
+  const position = display === "inline" ? "static" : style.position; // Placing an element makes it a block.
   if (position === "absolute" || position === "fixed") {
     if (isOutOfSight(element, style)) here.veiled = true;
     else walk.layers.set(element, [out.length]);
@@ -130,15 +132,16 @@ function writeText(text) {
 }
 
 function writeContent(element, tag, here) {
-  if (tag === "iframe" || tag === "frame" || tag === "object" || tag === "embed") return writeFrame(element, here);
-  if (here.shown && (tag === "img" || tag === "svg" || tag === "progress" || tag === "meter")) writePicture(element, tag, here);
+  if (FRAMES.has(tag)) return writeFrame(element, here);
+  if (here.shown && PICTURES.has(tag)) writePicture(element, tag, here);
   if (CHILDLESS.has(tag) || (here.display !== "inline" && here.style.contentVisibility === "hidden")) return;
   const root = rootOf(element);
   if (root) enterRoot(root);
+  else if (tag.includes("-")) walk.custom.push(element);
   const generates = here.shown && mayGenerate(element);
   if (generates) writeText(generatedText(element, "::before"));
   if (tag === "details" && !element.open) here = { ...here, shown: false };
-  eachChild(element, tag, visit, here);
+  eachChild(root ?? element, tag, visit, here);
   if (generates) writeText(generatedText(element, "::after"));
 }
 
@@ -172,11 +175,12 @@ const partAround = (element, role) =>
   ((role === "listbox" || INFORMAL_ROLES.has(role)) && element) || closest(element, (node) => matches(node, PARTS)) || element;
 
 let lastRoots = [document];
+let lastCustom = [];
 
 function observe(prefix, part) {
   const start = part ? partAround(resolve(part), part.role) : document.documentElement;
   out = [];
-  walk = { prefix, written: 0, controls: 0, anchored: !!part, layers: new Map(), dialogs: [], roots: [] };
+  walk = { prefix, written: 0, controls: 0, anchored: !!part, layers: new Map(), dialogs: [], roots: [], custom: [] };
   styles = { generated: new Set(), triggers: new Set(), unreadable: false };
   labelIndex = new Map();
   listNumbers = new Map();
@@ -184,7 +188,7 @@ function observe(prefix, part) {
     learnStyles(document, styles);
     walk.roots.push(document);
     if (start) visit(start, { shown: true, veiled: false, depth: 0, top: scrollY > 0 ? 0 : null });
-    if (!part) lastRoots = walk.roots;
+    if (!part) [lastRoots, lastCustom] = [walk.roots, walk.custom];
     const span = !part && walk.layers.get(blockingModal(walk.dialogs, walk.layers.size > 0));
     const modal = span ? render(out.splice(span[0], span[1] - span[0], "\n")) : null;
     const unanchored = scrollY > 0 && !walk.anchored;
