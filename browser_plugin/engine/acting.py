@@ -19,7 +19,7 @@ Action = Callable[[Step], Awaitable[None]]
 def check_free(seat: Seat, tab: Tab) -> None:
     if tab.blocker:
         raise BrowserError("dialog_open", f"Nothing was done. {reports.dialog(tab.blocker)}")
-    if seat.view(tab).human_inputs != tab.human_inputs:
+    if seat.view(tab).human_inputs != tab.human_inputs.count:
         raise BrowserError(
             "observe_first", "A Human has used this tab in its window. Use browser_observe first."
         )

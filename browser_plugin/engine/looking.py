@@ -57,7 +57,7 @@ def _page(seat: Seat, tab: Tab, seen: Observation, query: Query) -> str:
 
 async def page(seat: Seat, tab: Tab, query: Query = Query()) -> str:
     view = seat.view(tab)
-    human_inputs = tab.human_inputs
+    human_inputs = tab.human_inputs.count
     if tab.failed:
         view.human_inputs = human_inputs
         return joined(news(seat, tab), reports.heading(tab), str(reports.failure(tab)))

@@ -24,7 +24,7 @@ class Seat:
 
     def view(self, tab: Tab) -> View:
         if tab not in self.views:
-            self.views[tab] = View(human_inputs=tab.human_inputs)
+            self.views[tab] = View(human_inputs=tab.human_inputs.count)
         return self.views[tab]
 
     def select(self, tab: Tab) -> Tab:

@@ -16,12 +16,12 @@ from browser_plugin.engine.frames import FRAME_PATIENCE, Frames
 from browser_plugin.engine.owner import Owner
 from browser_plugin.engine.secrets import Secrets
 from browser_plugin.engine.targets.protocol import Runtime
+from browser_plugin.engine.window import HumanInputs, is_headless, keep_painting
 
 T = TypeVar("T")
 
 VIEWPORT = {"width": 1280, "height": 800}
 MOST_NOTES = 20
-A_YEAR = 365 * 86400
 
 
 @dataclass(frozen=True)
@@ -75,8 +75,7 @@ class Tab:
         #: What the Bot has yet to be told.
         self.notes: deque[str] = deque(maxlen=MOST_NOTES)
         self.secrets: Secrets = opener.secrets if opener else Secrets()
-        #: Counts what a Human did in Chrome's own window.
-        self.human_inputs = 0
+        self.human_inputs = HumanInputs()
         self.acting = False
         self.arming: list[Reply] = []
         self.downloads = 0
@@ -88,20 +87,21 @@ class Tab:
         self._on_change = on_change
         self._inputs: set[Reply] = set()
         self._waiters: set[asyncio.Future[None]] = set()
-        self._page_asked = False
         self.ready = self._prepare()
 
     def _prepare(self) -> Reply:
         on = self.session.on
         on("Page.frameNavigated", self._navigated)
         on("Page.navigatedWithinDocument", lambda e: self._moved(e["frameId"], e["url"]))
-        on("Page.frameRequestedNavigation", lambda _: setattr(self, "_page_asked", True))
+        on("Page.frameRequestedNavigation", self.human_inputs.page_asked)
         on("Page.frameStartedNavigating", self._leaving)
         on("Page.javascriptDialogOpening", self._dialog_opened)
         on("Page.javascriptDialogClosed", self._dialog_closed)
         # Without this a tab that is not in front neither paints nor has the focus.
         self.session.post("Emulation.setFocusEmulationEnabled", enabled=True)
-        if not (self.runtime.has_window or self.runtime.contained or self.opener):
+        if not is_headless(self.runtime):
+            keep_painting(self.session.connection.root, self.target_id)
+        elif not self.opener:
             self.session.post(
                 "Emulation.setDeviceMetricsOverride", deviceScaleFactor=1, mobile=False, **VIEWPORT
             )
@@ -204,20 +204,14 @@ class Tab:
             session.post("Page.setInterceptFileChooserDialog", enabled=True)
 
     def _entered(self, world: World) -> None:
-        def heard(reply: Reply) -> None:
-            if not reply.exception():
-                self.human_inputs += 1
-                self._entered(world)
-
         if self.runtime.has_window:
-            world.send("nextHumanInput", deadline=A_YEAR).add_done_callback(heard)
+            self.human_inputs.watch(world)
 
     def _leaving(self, event: Json) -> None:
-        if event["frameId"] == self.target_id:
+        if main_frame := event["frameId"] == self.target_id:
             self.refusal = None
-            # Neither the Bot nor the page asked: it was the window's address bar or buttons.
-            self.human_inputs += self.runtime.has_window and not (self.acting or self._page_asked)
-        self._page_asked = False
+        if self.runtime.has_window:
+            self.human_inputs.navigating(main_frame=main_frame, by_bot=self.acting)
 
     def _navigated(self, event: Json) -> None:
         frame = event["frame"]

@@ -8,6 +8,7 @@ from browser_plugin.engine.errors import BrowserError
 from browser_plugin.engine.owner import Owner
 from browser_plugin.engine.tab import Tab
 from browser_plugin.engine.targets.protocol import Runtime
+from browser_plugin.engine.window import is_headless
 
 MOST_TABS = 30
 
@@ -34,7 +35,7 @@ class Tabs:
         self._unclaimed: dict[str, Session] = {}
         self._opening = 0
         root.on("Target.attachedToTarget", self._attached)
-        root.on("Target.detachedFromTarget", lambda e: self._end(e["targetId"], _closed()))
+        root.on("Target.detachedFromTarget", self._detached)
         root.on("Target.targetCrashed", self._crashed)
         root.on("Target.targetInfoChanged", self._retitled)
         pages = [{"type": "page"}]
@@ -68,8 +69,7 @@ class Tabs:
         return tab
 
     async def _open(self, owner: Owner) -> Tab:
-        headless = not (self._runtime.has_window or self._runtime.contained)
-        place = {"newWindow": True} if headless else {}
+        place = {"newWindow": True} if is_headless(self._runtime) else {}
         self._opening += 1
         try:
             made = await self._root.send(
@@ -94,6 +94,8 @@ class Tabs:
 
     def _attached(self, event: Json) -> None:
         target = event["targetInfo"]
+        if target["targetId"] in self._by_target:
+            return
         session = self._root.connection.session(event["sessionId"])
         if opener := self._opener_of(target):
             self._popup(session, target["targetId"], opener)
@@ -128,6 +130,10 @@ class Tabs:
             session.post("Runtime.runIfWaitingForDebugger")
             self._root.post("Target.detachFromTarget", sessionId=session.id)
             session.connection.end_session(session.id, _closed())
+
+    def _detached(self, event: Json) -> None:
+        self._end(event["targetId"], _closed())
+        self._root.connection.end_session(event["sessionId"], _closed())
 
     def _end(self, target_id: str, error: BrowserError) -> None:
         if tab := self._by_target.pop(target_id, None):

@@ -165,8 +165,12 @@ async def test_scrolling_reaches_a_frame_that_fills_the_page_and_a_scripted_pane
     assert "moved 50" in await stage.do("scroll", direction="down", amount=50, ref=stage.ref("Map"))
 
 
-async def test_a_still_tab_behind_another_can_be_pictured(stage, make_bot):
+async def test_a_still_tab_behind_another_is_pictured_and_paints(stage, make_bot):
     await (await make_bot(stage.bot.host)).open(stage.site.page("in front"))
-    await stage.show("behind")
+    await stage.show("""<button onclick="draw(3)">Go</button><script>
+        const draw = n => n ? requestAnimationFrame(() => draw(n - 1))
+            : document.body.append('drawn')
+        </script>""")
     await stage.do("wait", ms=1200)
     assert (await stage.call("screenshot")).images
+    assert "drawn" in await stage.click("Go")
