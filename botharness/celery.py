@@ -10,18 +10,26 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
-from celery import Celery, states
+from celery import Celery, signals, states
+from celery.backends.redis import RedisBackend
 from django.conf import settings
 
 from browser_plugin.engine.errors import BrowserError
+from browser_plugin.engine.targets.lease import Lease
 
 PICK_UP_SECONDS, FINISH_SECONDS = 10, 45
 logger = logging.getLogger(__name__)
 
+
+class PolledResults(RedisBackend):  # type: ignore[misc]
+    def on_task_call(self, producer: object, task_id: str) -> None:
+        """Celery would subscribe to the result, and a subscription does not outlive a restart."""
+
+
 app = Celery("botharness", fixups=[], include=["browser_plugin.tasks"], set_as_current=False)
 app.conf.update(
     broker_url=settings.REDIS_URL or "memory://",
-    result_backend=settings.REDIS_URL or None,
+    result_backend=f"{__name__}:PolledResults+{settings.REDIS_URL}" if settings.REDIS_URL else None,
     # Installations that share a Redis, copied ones too, must not take each other's tasks.
     task_default_queue=f"botharness-{hashlib.sha256(bytes(settings.HOME)).hexdigest()[:12]}",
     task_track_started=True,
@@ -37,6 +45,7 @@ app.conf.update(
 )
 
 _threads = ThreadPoolExecutor(16, thread_name_prefix="task")
+_leases: dict[str, Lease] = {}
 
 
 async def run_task(name: str, *arguments: object) -> None:
@@ -81,6 +90,25 @@ def _run_here(name: str, arguments: tuple[object, ...]) -> Any:
     return app.tasks[name](*arguments)
 
 
+def _lease(task_id: str) -> Lease:
+    """A worker holds it while it runs the task. Redis cannot tell a dead worker from a slow one."""
+    return Lease(settings.HOME / "runs" / f"{task_id}.task")
+
+
+def _take_lease(task_id: str, task: Any, **_: object) -> None:
+    if not task.request.ignore_result:
+        _leases.setdefault(task_id, _lease(task_id)).take()
+
+
+def _end_lease(task_id: str, **_: object) -> None:
+    if lease := _leases.pop(task_id, None):
+        lease.end()
+
+
+signals.task_prerun.connect(_take_lease)
+signals.task_postrun.connect(_end_lease)
+
+
 def _run_on_worker(name: str, arguments: tuple[object, ...]) -> Any:
     try:
         # A task that nobody picked up in time must not run later.
@@ -99,8 +127,12 @@ def _run_on_worker(name: str, arguments: tuple[object, ...]) -> Any:
 
 
 def _wait(result: Any, state: str, seconds: float) -> str:
-    deadline = time.monotonic() + seconds
+    deadline, lease = time.monotonic() + seconds, _lease(result.id)
     while (now := str(result.state)) == state and time.monotonic() < deadline:
+        if lease.path.exists() and not lease.is_held():
+            lease.end()
+            # Or the task ended between those two looks, and its result is there.
+            return states.SUCCESS if result.successful() else states.FAILURE
         time.sleep(0.02)
     return now
 

@@ -2,11 +2,13 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 
 from django.conf import settings
-from django.db import connections
+from django.db import connection
 from filelock import FileLock, Timeout
+
+from botharness.database_lock import DatabaseLock
 
 
 class AlreadyRunning(Exception):
@@ -31,13 +33,18 @@ def only_host(wait: float = 0.5) -> Iterator[None]:
 @contextmanager
 def _only_host_of_database() -> Iterator[None]:
     """Two homes can name one PostgreSQL database."""
-    with closing(connections.create_connection("default")) as connection:
-        if connection.vendor == "postgresql":
-            with connection.cursor() as cursor:
-                cursor.execute("SELECT pg_try_advisory_lock(hashtext('botharness host'))")
-                if not cursor.fetchone()[0]:
-                    raise AlreadyRunning
+    if connection.vendor != "postgresql":
         yield
+        return
+    lock = DatabaseLock()
+    if not lock.acquire():
+        raise AlreadyRunning
+    try:
+        yield
+    finally:
+        lock.release()
+    if lock.lost:
+        raise AlreadyRunning
 
 
 def note_address(host: str, port: int) -> None:

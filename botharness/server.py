@@ -15,11 +15,13 @@ from contextlib import asynccontextmanager
 from typing import Any, cast
 
 import twisted.internet.reactor
+from autobahn.websocket.types import ConnectionDeny, ConnectionRequest
 from daphne.http_protocol import HTTPFactory, WebRequest
 from daphne.server import Server
 from daphne.ws_protocol import WebSocketProtocol
 
 from browser_plugin import limits
+from browser_plugin.web import origins
 
 MIB = 1024 * 1024
 #: Above the Bot API's own limit, so that it can answer an oversized message in words.
@@ -38,6 +40,12 @@ def _unsent(tcp: Any) -> int:
 
 
 class BoundedSocket(WebSocketProtocol):  # type: ignore[misc]
+    def onConnect(self, request: ConnectionRequest) -> object:
+        # Here, since an application can only refuse with 403, which tells a Bot its token is wrong.
+        if not origins.host_is_ours(request.headers.get("host", "")):
+            raise ConnectionDeny(400, "Unknown host name: see the public_url setting")
+        return super().onConnect(request)
+
     def unsent(self) -> int:
         return _unsent(self.transport)
 

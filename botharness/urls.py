@@ -10,6 +10,7 @@ urlpatterns = [
     path("admin/", admin.site.urls),
     path("", include(web.urlpatterns)),
 ]
+handler500 = "botharness.failures.server_error"
 websocket_urlpatterns = web.websocket_urlpatterns
 #: HTTP routes that Channels consumers answer, ahead of Django.
 consumer_urlpatterns = desktop.consumer_urlpatterns

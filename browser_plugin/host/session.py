@@ -13,11 +13,12 @@ from browser_plugin.host.calls import OpenCall
 class Close(IntEnum):
     """Why the Host closes a Bot's socket."""
 
-    OVERLOADED = 1013
     TOKEN_REVOKED = 4401
     RESUMED_ELSEWHERE = 4409
     SESSION_ENDED = 4410
     ABUSE = 4429
+    #: Not the standard 1013, which Daphne refuses to send.
+    OVERLOADED = 4503
 
 
 class Link(Protocol):

@@ -17,6 +17,17 @@ async def test_a_wrong_token_or_another_sites_page_opens_no_socket(bot, wire):
             await wire(bot, **wrong)
 
 
+async def test_a_bots_socket_opens_only_under_a_name_of_the_hosts(bot):
+    def connect(name):
+        headers = {"Authorization": f"Bearer {bot.token}"}
+        way = {"host": "127.0.0.1", "port": bot.host.port, "proxy": None}
+        return websockets.connect(f"ws://{name}/ws/bot/", additional_headers=headers, **way)
+
+    await (await connect("localhost")).close()
+    with pytest.raises(websockets.InvalidStatus, match="400"):
+        await connect("rebound.test")
+
+
 async def test_rotation_drops_the_sockets_and_ends_sessions_and_cards(bot, human, wire):
     socket, idle = await wire(bot), await wire(bot)
     await socket.open()

@@ -183,7 +183,7 @@ async def test_no_page_answers_another_origin_or_host_name(visitor):
         assert (other_port.status_code, other_name.status_code) == (403, 400), route
 
 
-async def opens(visitor, route, **options):
+async def opens(visitor, route, refused_with=403, **options):
     headers = {**visitor.headers, **visitor.extra}
     try:
         path = "/" + route.replace("*", visitor.bot)
@@ -191,7 +191,7 @@ async def opens(visitor, route, **options):
             return True
     except InvalidStatus as refusal:
         status = refusal.response.status_code
-    assert status == 403
+    assert status == refused_with
     return False
 
 
@@ -210,4 +210,4 @@ async def test_no_socket_of_a_humans_opens_for_another_origin_or_host_name(visit
             assert not await opens(visitor, route, origin=origin), (route, origin)
         rebound = Human(visitor.host, url=f"http://rebound.test:{port}")
         vars(rebound).update(cookies=visitor.cookies, extra={}, bot=visitor.bot)
-        assert not await opens(rebound, route, host="127.0.0.1", port=port)
+        assert not await opens(rebound, route, 400, host="127.0.0.1", port=port)
