@@ -65,6 +65,6 @@ async def delete_data(host, profile, target):
 
 async def busy(bot):
     """Starts a long call, and returns it once it is running."""
-    call = bot.start("browser_wait", text="never on the page")
+    call = bot.start("browser_wait", text="never on the page", ms=45_000)
     await until(lambda: any(row["tool"] == "browser_wait" for row in bot.audit()), "the call")
     return call

@@ -96,7 +96,7 @@ async def test_an_idle_browser_stops_but_never_during_a_call(make_host, make_bot
     other = await make_bot(host, profile="other")
     await other.open(site.page("Hello"))
     await until(lambda: not chromes_of(host, "other"), "the idle browser to stop")
-    assert chromes_of(host, "default") or (await call).code == "timeout"
+    assert chromes_of(host, "default")
     call.cancel()
     await until(lambda: not local_chromes(host), "both browsers to stop")
     assert await signed_in(bot, site)

@@ -16,6 +16,8 @@ _FEATURES_OFF = (
     "WebUIOmniboxPopup",
     "WebUIOmniboxAimPopup",
     "InitialWebUI",
+    # Reusing the frame makes a navigation within a site 10 ms faster.
+    "RenderDocument",
     # Calls to Google.
     "AimEnabled",
     "PreconnectToSearch",

@@ -42,7 +42,7 @@ class Cdp:
             "Upgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Version: 13\r\n"
             "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n",
         )
-        self._input = self._socket.makefile("rb", CHUNK)
+        self._input = self._socket.makefile("rb")
         _headers(self._input)
         self._socket.settimeout(None)
 
