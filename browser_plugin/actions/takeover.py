@@ -75,7 +75,7 @@ class Takeover:
 
     def _name_driver(self, name: str) -> None:
         self.bot.driver = name
-        self.bot.owner.human_driving = bool(name)
+        self.bot.owner.human_driving = bool(name) and self.view == "live"
         self.bot.announce("entry")
 
     def _cancel_sign_in_prompts(self) -> None:

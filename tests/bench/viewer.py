@@ -15,8 +15,10 @@ PAGE = f"""<!doctype html><meta charset=utf-8><title>Moving</title>
 <style>@keyframes up {{ to {{ translate: 0 -800px }} }} body {{ overflow: hidden }}</style>
 <div style="animation: up 8s linear infinite">
 {("<p>" + "A line of text that moves. " * 6) * 60}</div>
-<div id=square style="position: fixed; inset: 0; width: 96px; height: 96px; background: black"></div>
-<script>let lit; onkeydown = () => (square.style.background = (lit = !lit) ? "white" : "black")</script>
+<div id=square style="position: fixed; inset: 0; width: 96px; height: 96px; background: black">
+</div>
+<script>let lit;
+onkeydown = () => (square.style.background = (lit = !lit) ? "white" : "black")</script>
 """
 
 

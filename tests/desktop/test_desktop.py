@@ -76,7 +76,9 @@ async def test_a_real_browser_types_into_chrome_only_while_the_gate_is_open(bot,
 
     await type_in("before")
     await drive()
-    await type_in("one")
+    await modal.locator("iframe").click()
+    await sees(bot, "Heard: mousedown: mouseup:.")
+    await page.keyboard.type("one", delay=20)
     await sees(bot, 'value="one"')
     await button(modal, "Disable Human interaction").click()
     await expect(modal.get_by_text("Paused · read-only")).to_be_visible()
@@ -86,8 +88,11 @@ async def test_a_real_browser_types_into_chrome_only_while_the_gate_is_open(bot,
     await expect(modal.locator("iframe")).not_to_have_attribute("src", mounted)
     await type_in("after")
     await drive()
-    await type_in("two")
+    await page.keyboard.type("two", delay=20)
     await sees(bot, 'value="onetwo"')
+    await page.keyboard.press("Escape")
+    await page.keyboard.press("Escape")
+    await expect(button(modal, "Disable Human interaction")).to_be_focused()
     assert (await audited(bot, "takeover"))[0]["summary"] == {"view": "desktop"}
 
     inside = await (await modal.locator("iframe").element_handle()).content_frame()
@@ -95,7 +100,8 @@ async def test_a_real_browser_types_into_chrome_only_while_the_gate_is_open(bot,
         origin: self.origin,
         parent: await (async () => parent.document.title)().catch((error) => error.name),
         cookie: await (async () => document.cookie)().catch((error) => error.name),
-        page: await fetch(`/bots/${name}/`, { credentials: "include" }).then(() => "read", () => "refused"),
+        page: await fetch(`/bots/${name}/`, { credentials: "include" })
+            .then(() => "read", () => "refused"),
         socket: await new Promise((done) => Object.assign(
             new WebSocket(`ws://${location.host}/ws/viewer/${name}/`),
             { onopen: () => done("open"), onerror: () => done("refused") })),
@@ -118,19 +124,15 @@ async def test_the_proxy_enforces_the_gate_and_lets_go_when_it_closes(
     await neighbour.open(container_site.page("Next door"))
     await bot.human.bring_to_front(bot)
     view = await watch(bot, view="desktop")
-    watcher = await watch(bot, await bot.human.add_person("operators"), view="desktop")
-    async with (
-        stream(stranger, await frame_of(view)) as socket,
-        stream(stranger, await frame_of(watcher)) as watchers,
-    ):
+    async with stream(stranger, await frame_of(view)) as socket:
         await video(socket)
-        await video(watchers)
         for closed in ("kd,120", "ku,120", "co,end,x", b"\x05" + gzip.compress(b"co,end,x")):
             await socket.send(closed)
         await (await socket.ping())
         await neighbour.do("browser_press_key", key="a")
         await view.drive()
-        await watchers.send("co,end,y")
+        watcher = await watch(bot, await bot.human.add_person("operators"), view="desktop")
+        await watcher.until(lambda: "open elsewhere" in watcher.state["problem"])
         for message in ("m,600,500,1,0", "m,600,500,0,0", "kd,107", "ku,107", "kd,65505"):
             await socket.send(message)
         await sees(bot, "keydown:Shift")
@@ -140,6 +142,21 @@ async def test_the_proxy_enforces_the_gate_and_lets_go_when_it_closes(
     assert (await neighbour.call("browser_press_key", key="a")).code == "observe_first"
     await neighbour.observe()
     await neighbour.do("browser_press_key", key="a")
+
+
+async def test_the_screen_goes_to_the_driver_or_else_the_latest_viewer(bot, watch, stranger):
+    first = await watch(bot, view="desktop")
+    replaced = await frame_of(first)
+    second = await watch(bot, view="desktop")
+    await first.shows(frame=None)
+    assert (await stranger.get(replaced)).status_code == 404
+    async with stream(stranger, await frame_of(second)):
+        await first.drive()
+        async with stream(stranger, await frame_of(first)) as socket:
+            await video(socket)
+    await second.shows(frame=None)
+    await first.socket.close()
+    assert (await stranger.get(await frame_of(second))).status_code == 200
 
 
 async def test_only_listed_paths_are_served_and_always_in_a_sandbox(bot, watch, stranger):
@@ -216,6 +233,13 @@ async def test_the_whole_window_has_one_driver_whichever_bot_they_came_by(bot, m
     await first.drive()
     await second.send("drive")
     assert f"{person.name} is driving" in await second.notice()
+
+
+async def test_driving_a_desktop_with_no_tab_opens_one(container_host, make_bot, watch):
+    bot = await make_bot(container_host, allowed=False)
+    await (await watch(bot, view="desktop")).drive()
+    live = await watch(bot)
+    await live.until(lambda: live.url == "about:blank")
 
 
 async def test_the_local_target_has_no_desktop_and_says_so(host, make_bot, watch):

@@ -11,8 +11,8 @@ WHOLE = 'style="position:fixed;inset:0;width:100%;height:100%"'
 WITNESS = f"""<title>Witness</title><p>Heard: <span id=log></span>.</p>
 <input aria-label=Field autofocus {WHOLE.replace("inset:0", "top:40px;left:0")}>
 <script>
-for (const type of ["keydown", "keyup", "mousedown", "mouseup", "wheel", "touchstart", "paste", "copy",
-    "cut", "beforeinput", "compositionstart"])
+for (const type of ["keydown", "keyup", "mousedown", "mouseup", "wheel", "touchstart", "paste",
+    "copy", "cut", "beforeinput", "compositionstart"])
   addEventListener(type, (e) => log.append(` ${{type}}:${{e.key ?? e.data ?? ""}}`), true);
 </script>"""
 

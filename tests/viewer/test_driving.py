@@ -30,7 +30,8 @@ def drive(bot, site, watch):
 async def test_clicks_land_where_the_picture_shows(bot, drive):
     view = await drive(
         f"""{OUT}<script>for (const type of ["click", "dblclick", "contextmenu"])
-        addEventListener(type, (e) => out.append(` ${{type}}@${{e.clientX}},${{e.clientY}}`))</script>"""
+        addEventListener(type, (e) =>
+          out.append(` ${{type}}@${{e.clientX}},${{e.clientY}}`))</script>"""
     )
     await view.click(0.25, 0.5)
     await view.click(0.25, 0.5, count=2)
@@ -41,7 +42,8 @@ async def test_clicks_land_where_the_picture_shows(bot, drive):
 async def test_the_wheel_and_a_finger_scroll_and_a_tap_clicks(bot, drive):
     view = await drive(
         """<body style="height:9000px"><p id=out style="position:fixed"></p><script>
-        onscroll = () => (out.textContent = scrollY == 300 ? "wheeled" : scrollY > 500 ? "swiped" : "");
+        onscroll = () =>
+          (out.textContent = scrollY == 300 ? "wheeled" : scrollY > 500 ? "swiped" : "");
         onclick = () => (out.textContent = "tapped");</script>"""
     )
     for action in ("down", "up"):
@@ -57,11 +59,13 @@ async def test_the_wheel_and_a_finger_scroll_and_a_tap_clicks(bot, drive):
 
 async def test_a_slider_and_an_html_drag_follow_the_mouse(bot, drive):
     view = await drive(
-        f"""<input type=range aria-label=Level value=0 style="position:fixed;top:0;width:99%;height:20%">
+        """<input type=range aria-label=Level value=0
+          style="position:fixed;top:0;width:99%;height:20%">
         <div draggable=true style="position:fixed;top:30%;width:40%;height:70%"
           ondragstart="event.dataTransfer.setData('text', 'parcel')">From</div>
         <div style="position:fixed;top:30%;right:0;width:40%;height:70%" ondragover="return false"
-          ondrop="this.append(' got ' + event.dataTransfer.getData('text')); return false">To</div>"""
+          ondrop="this.append(' got ' + event.dataTransfer.getData('text')); return false"
+          >To</div>"""
     )
     for y, result in [(0.1, 'value="100"'), (0.6, "got parcel")]:
         for action, x in [
@@ -187,12 +191,14 @@ async def test_a_date_picker_is_drawn_and_a_file_chooser_is_explained(bot, drive
 
 async def test_a_sign_in_popup_comes_to_the_front_and_hands_back(bot, drive, site):
     popup = site.page(
-        f"""<button {WHOLE} onclick="opener.postMessage('Signed in', '*'); self.close()">Allow</button>
+        f"""<button {WHOLE}
+          onclick="opener.postMessage('Signed in', '*'); self.close()">Allow</button>
         <script>fetch("/popup-drawn")</script>""",
         other=True,
     )
     view = await drive(
-        f"""{OUT}<button {WHOLE} onclick="window.open('{popup}', '', 'width=400,height=500')">Go</button>
+        f"""{OUT}<button {WHOLE}
+          onclick="window.open('{popup}', '', 'width=400,height=500')">Go</button>
         <script>onmessage = (e) => out.append(e.data)</script>"""
     )
     opener = view.url

@@ -8,7 +8,11 @@ from tests.viewer.pages import button
 
 REMEMBERS_NOTIFICATIONS = """
 window.raised = [];
-window.Notification = class { static permission = "granted"; constructor(title) { raised.push(title); } close() {} };
+window.Notification = class {
+  static permission = "granted";
+  constructor(title) { raised.push(title); }
+  close() {}
+};
 """
 
 

@@ -74,7 +74,7 @@ async def test_the_browser_entry_brings_the_bots_tab_to_the_front(bot, make_bot,
 @pytest.mark.parametrize("act", [("click", 1), ("key", "h"), ("click", 5)])
 async def test_input_in_the_window_makes_the_bot_observe_again(bot, site, display, act):
     heard = site.page("")
-    tell = f"['mousedown', 'keydown', 'wheel'].map((t) => addEventListener(t, (e) => e.key == 'b' || fetch('{heard}')))"
+    tell = f"onmousedown = onkeydown = onwheel = (e) => void (e.key == 'b' || fetch('{heard}'))"
     await bot.open(site.page(f"{WITNESS}<script>{tell}</script>"))
     await in_front(bot, display, "Witness")
     for _ in range(2):

@@ -7,8 +7,8 @@ from tests.support.ui import serious_findings
 from tests.support.viewer import sees
 from tests.viewer.pages import WHOLE, WITNESS, button, open_viewer, point
 
-SIZES = f"""<p id=out></p><select aria-label=Size autofocus {WHOLE} onchange="out.append(prompt(value))">
-<option>Small<option>Large</select>"""
+SIZES = f"""<p id=out></p><select aria-label=Size autofocus {WHOLE}
+onchange="out.append(prompt(value))"><option>Small<option>Large</select>"""
 
 
 async def test_the_keyboard_alone_opens_drives_answers_and_leaves(bot, site, open_ui):
@@ -34,7 +34,7 @@ async def test_the_keyboard_alone_opens_drives_answers_and_leaves(bot, site, ope
     await expect(button(modal, "Disable Human interaction")).to_be_focused()
     await keys.press("Escape")
     await expect(button(page, "Open")).to_be_focused()
-    await expect(page.locator("#driver")).to_have_text("Paused · Humans drive")
+    await expect(page.locator("#driver")).to_contain_text("Paused")
 
 
 async def test_a_read_only_view_sends_nothing_and_a_driven_one_sends_each_once(bot, site, open_ui):

@@ -87,9 +87,10 @@ async def test_a_lone_viewer_that_stalled_catches_up_with_a_page_that_went_still
     await view.until(lambda: view.frames == 2)
     await bot.do("browser_wait", ms=800)
     await bot.do("browser_click", x=5, y=5)
+    assert view.frames == 2
+    view.draws = True
     await view.send("shown")
-    await view.until(lambda: view.frames == 3)
-    assert colour(view.jpeg) == "blue"
+    await view.until(lambda: colour(view.jpeg) == "blue")
 
 
 async def sign_out(bot, person):

@@ -94,7 +94,8 @@ class Handler(BaseHTTPRequestHandler):
             visit.signed_in = given == (USER, PASSWORD)
             visit.mistaken = not visit.signed_in
         visit.note = form.get("note", visit.note)
-        self._answer(303, "Location", self.path if self.path in _PAGES else "/")
+        after = "/checkout" if self.path == "/order" and visit.mistaken else self.path
+        self._answer(303, "Location", after if after in _PAGES else "/")
 
     def _answer(self, status: int, header: str, value: str) -> None:
         self.send_response(status)

@@ -49,8 +49,12 @@ class Driver:
         while await self._news.wait():
             self._news.clear()
             while self._waiting:
-                with suppress(BrowserError, Interrupted):
-                    await self.tab.unless_interrupted(self._carry(self._waiting.popleft()))
+                try:
+                    with suppress(BrowserError):
+                        await self.tab.unless_interrupted(self._carry(self._waiting.popleft()))
+                except Interrupted:
+                    # The key or button that opened the dialog is let go behind it, unheard.
+                    self._hands.let_go()
 
     async def _carry(self, message: Input) -> None:
         await self.pickers.attend()

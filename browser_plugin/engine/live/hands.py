@@ -35,16 +35,16 @@ class Hands:
             case Text():
                 await self._text(message)
             case Lift():
-                self._let_go()
+                self.let_go()
             case _:
                 await self._point(message, {"x": message.x * size[0], "y": message.y * size[1]})
 
     def withdraw(self) -> None:
-        self._let_go()
+        self.let_go()
         self.tab.session.off("Input.dragIntercepted", self._drag_began)
         self.tab.session.post("Input.setInterceptDrags", enabled=False)
 
-    def _let_go(self) -> None:
+    def let_go(self) -> None:
         post = self.tab.session.post
         for event in reversed(self._keys.values()):
             post("Input.dispatchKeyEvent", **event | {"modifiers": 0})
@@ -68,7 +68,7 @@ class Hands:
         elif stroke := chords.stroke(message):
             repeat = which in self._keys
             if len(self._keys) >= MOST_HELD_KEYS:
-                self._let_go()
+                self.let_go()
             down, self._keys[which] = stroke
             await self.tab.input("dispatchKeyEvent", down | {"autoRepeat": repeat})
 

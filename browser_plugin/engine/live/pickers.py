@@ -10,7 +10,8 @@ from browser_plugin.engine.cdp import Json, Reply
 from browser_plugin.engine.errors import BrowserError
 from browser_plugin.engine.frame import Frame, World, value_of
 from browser_plugin.engine.frames import within_patience
-from browser_plugin.engine.tab import A_YEAR, Tab
+from browser_plugin.engine.tab import Tab
+from browser_plugin.engine.window import A_YEAR
 
 NO_FILES = (
     "Files cannot be chosen from this view. Put the file in a folder that is shared with the Bot, "
@@ -58,8 +59,9 @@ class Pickers:
             world = await within_patience(frame, frame.world)
             if world and not self._withdrawn:
                 self._worlds.add(world)
-                await within_patience(frame, partial(world.call, "humanArrives"))
+                arrived = world.send("humanArrives")
                 self._listen(world)
+                await within_patience(frame, lambda: arrived)
 
     def _listen(self, world: World) -> None:
         world.send("nextHumanWish", deadline=A_YEAR).add_done_callback(partial(self._heard, world))

@@ -2,11 +2,12 @@
 
 import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 
-from browser_plugin.engine import url_policy
 from browser_plugin.engine.browser import Browser
 from browser_plugin.engine.cdp import Json, ProtocolError
 from browser_plugin.engine.errors import BrowserError
+from browser_plugin.engine.live import address_bar
 from browser_plugin.engine.live.driver import Driver
 from browser_plugin.engine.live.messages import Answer, Command, Go, Input, OnTab, Travel
 from browser_plugin.engine.live.prompts import Prompts
@@ -15,6 +16,7 @@ from browser_plugin.engine.owner import Owner
 from browser_plugin.engine.tab import Tab
 
 MOST_COMMANDS = 16
+TITLE_SECONDS = 0.5
 ASKS_TO_SIGN_IN = "This page asks for a user name and password. Reload it to enter them."
 
 
@@ -35,6 +37,7 @@ class LiveView:
         self._commands: set[asyncio.Task[None]] = set()
         self._tabs = browser.tabs_of(owner)
         self._followed: Tab | None = None
+        self._titler = asyncio.create_task(self._keep_titles())
         browser.watchers.add(self._tabs_changed)
         self._follow()
 
@@ -43,6 +46,7 @@ class LiveView:
         self.browser.watchers.discard(self._tabs_changed)
         self._show(None)
         self.feed.close()
+        self._titler.cancel()
 
     def drive(self, on: bool) -> None:
         if on == self.driving:
@@ -82,6 +86,16 @@ class LiveView:
             self.browser.use(new[-1])
         self._follow()
         self._changed()
+
+    async def _keep_titles(self) -> None:
+        """Chrome announces no new title, and a paused Bot makes no observation that would."""
+        root = self.browser.connection.root
+        while True:
+            for tab in self._tabs:
+                with suppress(BrowserError):
+                    found = await root.send("Target.getTargetInfo", targetId=tab.target_id)
+                    root.emit("Target.targetInfoChanged", found)
+            await asyncio.sleep(TITLE_SECONDS)
 
     def _follow(self) -> None:
         """A watcher may look at another tab, until the Bot moves or that tab closes."""
@@ -124,11 +138,11 @@ class LiveView:
         try:
             match command:
                 case Go():
-                    await self._go(command.url, driver.tab if driver else None)
+                    await address_bar.go(self.browser, self.owner, self.feed.tab, command.url)
                 case OnTab():
                     await self.browser.tabs.close(self._named(command.tab))
                 case Travel() if driver:
-                    await _travel(driver.tab, command.type)
+                    await address_bar.travel(driver.tab, command.type)
                 case Answer() if driver:
                     await self._prompts.answer(command, driver.tab, driver.pickers)
         except ProtocolError:
@@ -138,27 +152,9 @@ class LiveView:
                 self._tell({"type": "notice", "text": error.message})
         self._changed()
 
-    async def _go(self, typed: str, tab: Tab | None) -> None:
-        url = url_policy.destination(typed)
-        if refusal := await asyncio.shield(self.browser.guard.verdict(url)):
-            raise BrowserError(refusal.code, refusal.message)
-        tab = tab or await self.browser.tabs.open(self.owner)
-        await tab.session.send("Page.navigate", url=url)
-
 
 def read_only() -> BrowserError:
     return BrowserError("read_only", "This view is read-only. Enable Human interaction first.")
-
-
-async def _travel(tab: Tab, way: str) -> None:
-    if way == "reload":
-        await tab.session.send("Page.reload")
-        return
-    history = await tab.session.send("Page.getNavigationHistory")
-    index = history["currentIndex"] + (1 if way == "forward" else -1)
-    if not 0 <= index < len(history["entries"]):
-        raise BrowserError("no_history", f"This tab has no page to go {way} to.")
-    await tab.session.send("Page.navigateToHistoryEntry", entryId=history["entries"][index]["id"])
 
 
 def _refusal(tab: Tab) -> str:

@@ -3,6 +3,7 @@ import { GatedView } from "./gated.js";
 
 const view = new GatedView(document.getElementById("desktop"), { draw });
 const names = new Intl.ListFormat("en");
+const MOST_NAMED = 20;
 let frame;
 
 function mount(address) {
@@ -15,13 +16,17 @@ function draw(state, before) {
   const { others, hint } = view.parts;
   if (state.frame !== before.frame) mount(state.frame);
   if (frame) frame.inert = !view.driving;
+  if (view.driving && before.gate !== "open") frame?.focus();
+  const unnamed = state.others.length - MOST_NAMED;
+  const listed = [...state.others.slice(0, MOST_NAMED), ...(unnamed > 0 ? [`${unnamed} more`] : [])];
   others.hidden = !state.others.length;
-  others.textContent = `This window also holds the tabs of ${names.format(state.others)}. Only ${view.dialog.dataset.bot} is paused while you drive; the rest must look again before they act.`;
+  others.textContent = `This window also holds the tabs of ${names.format(listed)}. Only ${view.dialog.dataset.bot} is paused while you drive; the rest must look again before they act.`;
   if (!window.isSecureContext) return "The Desktop view needs HTTPS or localhost. Use Open instead.";
   hint.textContent = view.driving
-    ? "Click the window to give it the keyboard, and outside it to take the keyboard back. To paste, use Open."
+    ? "Your input goes to the whole window. Press Esc twice to move the keyboard back here. To paste, use Open."
     : "The whole window of the container’s Chrome. Watching never pauses the Bot.";
   if (!frame) return "Starting the container’s viewer…";
 }
 
+addEventListener("message", ({ source }) => view.driving && source === frame?.contentWindow && view.parts.gate.focus());
 document.addEventListener("click", ({ target }) => target.closest("[data-open-desktop]") && view.open());

@@ -89,8 +89,8 @@ export class GatedView {
     gate.textContent = `${state.gate === "closed" ? "Enable" : "Disable"} Human interaction`;
     gate.classList.toggle("primary", state.gate === "closed" && !state.help);
     gate.setAttribute("aria-disabled", !!(taken || !state.browser.state));
-    resume.hidden = !state.paused || !!state.help;
-    resume.classList.toggle("primary", this.driving);
+    resume.hidden = !state.paused;
+    resume.classList.toggle("primary", this.driving && !state.help);
     help.hidden = !state.help;
     reason.textContent = state.help?.reason ?? "";
     this.dialog.classList.toggle("driving", this.driving);

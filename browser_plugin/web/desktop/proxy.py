@@ -21,7 +21,7 @@ from browser_plugin.web.roles import Role
 MOST_SOCKETS = 4
 
 _GONE = upstream.Answer(404, "text/plain", b"This is not part of an open Desktop view.")
-_STORAGE = b"<script>%s</script>" % Path(__file__).with_name("storage.js").read_bytes()
+_PRELUDE = b"<script>%s</script>" % Path(__file__).with_name("prelude.js").read_bytes()
 _HEAD = re.compile(rb"<head[^>]*>", re.IGNORECASE)
 _CONTENT_TYPE = re.compile(r"[\w./+;= -]{1,100}", re.ASCII)
 
@@ -56,11 +56,11 @@ class FilesProxy(AsyncHttpConsumer):  # type: ignore[misc]
         ticket, path = _ticket(self.scope), self.scope["url_route"]["kwargs"]["path"]
         if not (ticket and self.scope["method"] in ("GET", "HEAD") and traffic.is_served(path)):
             return await self._respond(_GONE, "default-src 'none'")
-        answer = await upstream.get(ticket.runtime.desktop, path)
+        answer = await upstream.get(ticket.screen.runtime.desktop, path)
         if answer.status != 200:
             answer = _GONE if answer.status == 404 else upstream.NO_ANSWER
         elif not path:
-            page = _HEAD.sub(lambda head: head[0] + _STORAGE, answer.body, count=1)
+            page = _HEAD.sub(lambda head: head[0] + _PRELUDE, answer.body, count=1)
             answer = answer._replace(body=page)
         await self._respond(answer, _policy(_host(self.scope)))
 
@@ -111,7 +111,7 @@ class StreamProxy(AsyncWebsocketConsumer):  # type: ignore[misc]
     async def connect(self) -> None:
         path = self.scope["url_route"]["kwargs"]["path"]
         try:
-            self._selkies = await upstream.socket(self._ticket.runtime.desktop, path)
+            self._selkies = await self._ticket.screen.connect(path)
         except (OSError, WebSocketException):
             await self.close()
             return
@@ -153,7 +153,7 @@ class StreamProxy(AsyncWebsocketConsumer):  # type: ignore[misc]
         await self._hang_up()
 
     async def _let_go(self) -> None:
-        """Only after this socket's own input: a watcher must not lift the driver's keys."""
+        """Only after input: a view that was always read-only sends none, not even this."""
         if self._drove:
             self._drove = False
             for message in self._inbound.release():
