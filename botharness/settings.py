@@ -77,10 +77,14 @@ TEMPLATES = [
 def _database(variable: str, file: str) -> dict[str, Any]:
     if url := os.environ.get(variable, "").strip():
         try:
-            return dict(dj_database_url.parse(url, conn_health_checks=True))
+            database: dict[str, Any] = dict(dj_database_url.parse(url, conn_health_checks=True))
         except ValueError:  # Its message may repeat the password.
             form = "postgres://USER:PASSWORD@HOST/NAME, with special characters %-encoded"
             raise ImproperlyConfigured(f"{variable} must look like {form}.") from None
+        if "postgresql" in database["ENGINE"]:
+            # A server that has gone silent would otherwise hold each request for two minutes.
+            database.setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
+        return database
     return {
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": HOME / file,
@@ -128,15 +132,15 @@ AUTH_PASSWORD_VALIDATORS = [
 
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=15)
-# By name, since behind a proxy everyone has one address, and a guesser can have many.
-AXES_LOCKOUT_PARAMETERS = ["username"]
-AXES_USERNAME_CALLABLE = "botharness.people.backend.attempted_name"
+AXES_HANDLER = "botharness.people.throttle.Handler"
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"], "ip_address", "username"]
+AXES_USERNAME_CALLABLE = "botharness.people.throttle.attempted_name"
+AXES_CLIENT_IP_CALLABLE = "botharness.people.throttle.visitor_address"
 AXES_RESET_ON_SUCCESS = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_LOCKOUT_TEMPLATE = "people/locked_out.html"
 AXES_DISABLE_ACCESS_LOG = True
 AXES_ENABLE_ADMIN = False
-SILENCED_SYSTEM_CHECKS = ["axes.W006"]  # It asks for the address among the lockout parameters.
 
 LOGGING = {
     "version": 1,

@@ -4,7 +4,6 @@ from typing import Any
 
 from django.contrib.auth.backends import ModelBackend
 from django.contrib.auth.models import User
-from django.http import HttpRequest
 
 from browser_plugin.web.roles import Role, roles_of
 
@@ -29,7 +28,3 @@ class GroupBackend(ModelBackend):
 def plain_name(typed: str) -> str:
     """Phones capitalise a name and add a space after it."""
     return User.normalize_username(typed).strip().lower()
-
-
-def attempted_name(request: HttpRequest, credentials: dict[str, str] | None) -> str:
-    return plain_name((credentials or request.POST).get("username") or "")[:150]

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from audit import log
 from botharness.models import SignInLink
-from botharness.people import accounts
+from botharness.people import accounts, throttle
 from browser_plugin.models import digest
 from browser_plugin.web.roles import Role
 
@@ -36,7 +36,7 @@ def use(token: str) -> SignInLink | None:
     links = SignInLink.objects.filter(digest=digest(token))
     # Conditional, so that of two requests with one link only one gets in.
     if not links.filter(used_at=None, expires_at__gt=now, user__is_active=True).update(used_at=now):
-        log.decision("sign_in_link_used", actor="", outcome="refused")
+        throttle.record_refusal("sign_in_link_used")
         return None
     link = links.select_related("user").get()
     link.seen_by.clear()

@@ -1,6 +1,5 @@
 """The People pages, where administrators manage the others."""
 
-from axes.utils import reset as end_lockout
 from django.contrib import messages
 from django.contrib.auth.models import User
 from django.http import HttpResponse
@@ -8,8 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from botharness.models import SignInLink
-from botharness.people import accounts, links
-from botharness.people.backend import plain_name
+from botharness.people import accounts, links, throttle
 from botharness.people.forms import NewPersonForm, PersonForm
 from browser_plugin import host
 from browser_plugin.web.roles import HumanRequest, Role, requires
@@ -53,7 +51,7 @@ def person(request: HumanRequest, pk: int) -> HttpResponse:
 @require_POST
 def new_link(request: HumanRequest, pk: int) -> HttpResponse:
     user = get_object_or_404(User, pk=pk, is_active=True)
-    end_lockout(username=plain_name(user.username))
+    throttle.unlock(user.username)
     return _with_new_link(request, user)
 
 

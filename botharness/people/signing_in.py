@@ -1,17 +1,19 @@
 """Coming in, going out, and one's own password."""
 
+import threading
+
 from django.conf import settings
 from django.contrib import auth, messages
 from django.contrib.auth.views import LoginView
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.csrf import ensure_csrf_cookie
-from django.views.decorators.http import require_GET, require_POST
+from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
 from audit import log
 from botharness.models import SignInLink
-from botharness.people import accounts, links
+from botharness.people import accounts, links, throttle
 from botharness.people.forms import PasswordForm, SignInForm
 from browser_plugin.web import sockets
 from browser_plugin.web.roles import HumanRequest, Role, requires
@@ -21,6 +23,8 @@ BY_LINK = "by_link"
 #: The link that this session came in by, which is no news to it.
 OWN_LINK = "own_link"
 
+#: A guess is counted only once it has failed, so simultaneous ones would all be tried.
+_one_guess = threading.Lock()
 _password_view = LoginView.as_view(
     template_name="people/sign_in.html",
     authentication_form=SignInForm,
@@ -29,15 +33,18 @@ _password_view = LoginView.as_view(
 
 
 @requires(Role.ANYONE)
+@require_http_methods(["GET", "HEAD", "POST"])  # Django's view takes PUT as POST.
 @ensure_csrf_cookie
-def sign_in(request: HttpRequest) -> HttpResponse:
-    response = _password_view(request)
-    if request.method == "POST":
-        passed = response.status_code == 302
-        # A refused name stays out of the audit: it is often a password in the wrong field.
-        actor = request.user.get_username() if passed else ""
-        log.decision("sign_in", actor=actor, outcome="ok" if passed else "refused")
-    return response  # type: ignore[return-value]
+def sign_in(request: HttpRequest) -> HttpResponseBase:
+    if request.method != "POST":
+        return _password_view(request)
+    with _one_guess:
+        response = _password_view(request)
+    if response.status_code == 302:
+        log.decision("sign_in", actor=request.user.get_username())
+    else:
+        throttle.record_refusal("sign_in")
+    return response
 
 
 @requires(Role.ANYONE)

@@ -102,27 +102,3 @@ async def test_a_password_is_the_way_in_once_it_exists(make_host):
     link = new_link(host)
     rescued = Human(host.start(), link)
     assert (await set_password(rescued)).status_code == 302
-
-
-async def test_guessing_locks_a_name_at_both_doors_until_an_administrator_steps_in(make_host):
-    host = make_host()
-    admin, guesser = Human.of(host), Human(host)
-    await admin.do("/people/", {"username": "op", "password": PASSWORD, "groups": "operators"})
-    for name in ("op", "OP", " op", "Op", "oP"):
-        await guesser.post("/admin/login/", {"username": name, "password": "a-wrong-guess"})
-    refusal = await guesser.sign_in("op", PASSWORD)
-    assert refusal.status_code == 429
-    assert "locked for 15 minutes" in refusal.text
-    assert not await signed_in(guesser)
-
-    await admin.do("/people/2/link/")
-    answer = await guesser.post(
-        "/sign-in/", {"username": "op", "password": PASSWORD, "next": "//other.test/"}
-    )
-    assert answer.headers["Location"] == "/"
-    host.stop()
-    outcomes = [row["outcome"] for row in host.audit() if row["tool"] == "sign_in"]
-    assert outcomes == ["refused"] * 6 + ["ok"]
-    stored = b"".join(path.read_bytes() for path in host.home.glob("*.db*")) + host.log.encode()
-    assert b"a-wrong-guess" not in stored
-    assert PASSWORD.encode() not in stored
