@@ -7,15 +7,15 @@ from django.conf import settings
 from browser_plugin.models import Installation
 
 LOOPBACK = ["127.0.0.1", "localhost", "[::1]"]
-EVERY_ADDRESS = ("", "0.0.0.0", "::")
+#: Each way to listen on every address, with the loopback address that it includes.
+EVERY_ADDRESS = {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}
 YEAR = 365 * 86400
 
 _listening: list[str] = []
 
 
 def url_host(host: str) -> str:
-    if host in EVERY_ADDRESS:
-        return LOOPBACK[0]
+    host = EVERY_ADDRESS.get(host, host)
     return f"[{host}]" if ":" in host else host
 
 
@@ -53,4 +53,8 @@ def _expect_tls(netloc: str | None) -> None:
 
 
 def base_url(host: str, port: int) -> str:
-    return Installation.load().public_url or f"http://{url_host(host)}:{port}"
+    return Installation.load().public_url or direct_url(host, port)
+
+
+def direct_url(host: str, port: int) -> str:
+    return f"http://{url_host(host)}:{port}"

@@ -21,6 +21,8 @@ usage: botharness COMMAND [--help]
 
 # Django, Celery and Daphne read these by themselves, but they belong to the user's own projects.
 FOREIGN_VARIABLES = ("DJANGO_", "CELERY_", "ASGI_THREADS")
+# Django's documented way to script `createsuperuser`, which alone reads it.
+SCRIPTED_SUPERUSER = "DJANGO_SUPERUSER_"
 # These need no tables, or describe the databases as they are.
 WITHOUT_MIGRATING = {"help", "makemigrations", "showmigrations", "sqlmigrate"}
 
@@ -41,7 +43,8 @@ def main() -> None:
 
 def use_own_settings() -> None:
     for name in [name for name in os.environ if name.startswith(FOREIGN_VARIABLES)]:
-        del os.environ[name]
+        if not name.startswith(SCRIPTED_SUPERUSER):
+            del os.environ[name]
     os.environ["DJANGO_SETTINGS_MODULE"] = "botharness.settings"
 
 

@@ -10,6 +10,7 @@ import psutil
 import pytest
 import websockets
 
+from botharness import address, home
 from botharness.log import SecretlessFormatter
 from browser_plugin import limits
 from tests.support.host import free_port
@@ -122,5 +123,29 @@ def test_the_models_and_their_migrations_agree(host):
 
 async def test_createsuperuser_makes_an_administrator(make_host):
     host = make_host(start=False)
+    host.env["DJANGO_SUPERUSER_PASSWORD"] = password = "correct horse battery"
     host.run("createsuperuser", "--noinput", "--username", "Root", "--email", "root@example.com")
-    assert "Sign in as Root " in host.run("login-link").stdout
+    root = Human(host.start())
+    await root.sign_in("root", password)
+    assert "Root" in await root.read("/people/")
+
+
+def test_a_folder_that_every_user_shares_is_not_made_a_home(make_host):
+    host = make_host(start=False)
+    host.home.mkdir()
+    host.home.chmod(0o1777)
+    assert "shared by every user" in host.run("bot", "list", check=False).stderr
+    assert stat.S_IMODE(host.home.stat().st_mode) == 0o1777
+
+
+def test_a_key_that_was_never_written_is_made_again(tmp_path):
+    (tmp_path / "secret_key").touch()
+    assert home.secret_key(tmp_path) == home.secret_key(tmp_path) != ""
+
+
+@pytest.mark.parametrize(
+    ("host", "url"),
+    [("0.0.0.0", "http://127.0.0.1:80"), ("::", "http://[::1]:80"), ("box", "http://box:80")],
+)
+def test_links_name_an_address_that_the_host_listens_on(host, url):
+    assert address.direct_url(host, 80) == url

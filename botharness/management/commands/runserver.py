@@ -17,4 +17,4 @@ class Command(BaseCommand):
         host, _, port = addrport.rpartition(":")
         if not port.isdecimal():
             raise CommandError(f"{addrport!r} is not PORT or HOST:PORT.")
-        call_command("serve", host=host.strip("[]") or "127.0.0.1", port=int(port))
+        call_command("serve", host=host or "127.0.0.1", port=int(port))

@@ -14,6 +14,11 @@ from botharness import address, running
 from botharness.people import links
 from browser_plugin import host as live
 
+NAME_IT = (
+    "Other machines are refused until the Host knows the address that they use: stop it, and run "
+    "`botharness config public_url http://NAME:PORT`.\n"
+)
+
 
 class Command(BaseCommand):
     help = "Run the Host, and print a single-use sign-in link."
@@ -24,6 +29,7 @@ class Command(BaseCommand):
         parser.add_argument("--port", default=8000, type=int, help="0 picks a free one")
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
+        host = host.strip(" []")
         try:
             with running.only_host(), _listen(host, port) as listener:
                 self._run(host, listener)
@@ -39,8 +45,9 @@ class Command(BaseCommand):
         running.note_address(host, port)
         base = address.base_url(host, port)
         link = base + links.make(links.first_administrator(), actor=links.HOST_START)
+        nameless = host in address.EVERY_ADDRESS and base == address.direct_url(host, port)
         greeting = (
-            f"BotHarness Browser is ready at {base}\n"
+            f"BotHarness Browser is ready at {base}\n{NAME_IT if nameless else ''}"
             f"Sign in with this link, once, within {links.LIFETIME.seconds // 60} minutes:\n{link}"
         )
         uvloop.run(self._serve(host, listener, greeting))
