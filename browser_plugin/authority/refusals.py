@@ -45,14 +45,6 @@ def observe_first() -> BrowserError:
     )
 
 
-def target_changed() -> BrowserError:
-    return BrowserError(
-        "target_changed",
-        "A Human moved the browser to another Target, with its own tabs and sign-ins. "
-        "Start again with browser_open.",
-    )
-
-
 def profile_changed() -> BrowserError:
     return BrowserError(
         "profile_changed",

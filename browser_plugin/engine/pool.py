@@ -31,11 +31,14 @@ class Pool:
         attach: Attach,
         run_task: RunTask,
         on_event: Callable[[Event], None],
+        with_human: Callable[[str], bool],
     ) -> None:
+        """`with_human` says whether a Human has a profile's browser, which is then not idle."""
         self.config = config
         self._attach = attach
         self._run_task = run_task
         self._on_event = on_event
+        self._with_human = with_human
         self._barrier = Barrier(lambda kind, code: on_event(Event(kind, self.target, code=code)))
         #: Each profile's latest run. One that has ended stays, for its status.
         self._runs: dict[str, Run] = {}
@@ -90,6 +93,11 @@ class Pool:
         finally:
             if not self._idle_timer:
                 self._stop_idle()
+
+    def touch(self, profile: str) -> None:
+        """Starts the browser's idle time again."""
+        if run := self._runs.get(profile):
+            run.used_at = monotonic()
 
     async def stop(self, profile: str) -> None:
         await _stop([run for run in self._runs.values() if run.profile == profile], "human")
@@ -163,14 +171,17 @@ class Pool:
 
     async def _make_room(self) -> None:
         while len(self._containers) >= self.config.max_containers:
-            idle = [run for run in self._containers if not (run.users and run.usable)]
+            idle = [run for run in self._containers if not self._in_use(run)]
             if not idle:
                 raise BrowserError(
                     "too_many_containers",
                     f"All {len(self._containers)} browser containers are in use. Try again soon, "
-                    "or ask a Human to raise the max_containers setting.",
+                    "or ask a Human to stop one, or to raise the max_containers setting.",
                 )
             await _stop([min(idle, key=lambda run: (run.usable, run.used_at))], "cap")
+
+    def _in_use(self, run: Run) -> bool:
+        return run.usable and bool(run.users or self._with_human(run.profile))
 
     def _stop_idle(self) -> None:
         """Stops each browser that is due, and comes back when the next one is."""
@@ -178,6 +189,8 @@ class Pool:
             self._idle_timer.cancel()
         waits = []
         for run in [run for run in self._runs.values() if run.usable and not run.users]:
+            if self._with_human(run.profile):
+                self.touch(run.profile)
             if (wait := run.used_at + self.config.idle_stop_seconds - monotonic()) > 0:
                 waits.append(wait)
             else:

@@ -23,7 +23,9 @@ logger = logging.getLogger(__name__)
 
 def target_changed() -> BrowserError:
     return BrowserError(
-        "target_changed", "A Human changed the browser's Target, so its tabs are gone. Start again."
+        "target_changed",
+        "A Human moved the browser to another Target, with its own tabs and sign-ins. "
+        "Start again with browser_open.",
     )
 
 

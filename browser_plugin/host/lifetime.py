@@ -56,7 +56,11 @@ def _pool(host: Host) -> Pool:
         )
 
     return Pool(
-        host.target_config, attach=attach, run_task=celery.run_task, on_event=host.on_pool_event
+        host.target_config,
+        attach=attach,
+        run_task=celery.run_task,
+        on_event=host.on_pool_event,
+        with_human=lambda profile: any(bot.authority.paused for bot in host.on_profile(profile)),
     )
 
 

@@ -163,6 +163,7 @@ class LiveBot:
         if not self.authority.paused:
             return
         self.authority.resume()
+        self.host.pool.touch(self.profile)
         self._forget_refs()
         self.help_answers.clear()
         for card in self.cards.pending(Kind.HELP):

@@ -7,16 +7,15 @@ from pathlib import Path
 from django.conf import settings as django_settings
 
 from audit import log
-from browser_plugin.authority import refusals
+from botharness.address import direct_url
 from browser_plugin.engine import pool_state
 from browser_plugin.engine.pool import Pool
+from browser_plugin.engine.pool_run import target_changed
 from browser_plugin.engine.targets.config import TargetConfig
 from browser_plugin.host import background
 from browser_plugin.host.changes import Changes
 from browser_plugin.host.live_bot import Event, LiveBot
 from browser_plugin.models import Installation, Message, PersonaBot, digest
-
-_ANY_ADDRESS = {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
 class Host:
@@ -26,7 +25,7 @@ class Host:
         self, settings: Installation, address: str, port: int, pool: Callable[["Host"], Pool]
     ) -> None:
         self.settings = settings
-        self.address = _ANY_ADDRESS.get(address, address)
+        self.address = address
         self.port = port
         self.changes = Changes()
         self.bots: dict[int, LiveBot] = {}
@@ -36,8 +35,7 @@ class Host:
 
     @property
     def base_url(self) -> str:
-        name = f"[{self.address}]" if ":" in self.address else self.address
-        return self.settings.public_url or f"http://{name}:{self.port}"
+        return self.settings.public_url or direct_url(self.address, self.port)
 
     @property
     def target_config(self) -> TargetConfig:
@@ -72,7 +70,7 @@ class Host:
             bot.authority.grants.auto_allow = settings.auto_allow
             place = bot.authority.grants.scope.place
             if place.target != settings.target:
-                bot.move(place._replace(target=settings.target), refusals.target_changed())
+                bot.move(place._replace(target=settings.target), target_changed())
             bot.reconsider()
         self.changes.announce("settings")
 

@@ -41,6 +41,9 @@ class Pool:
     def running(self, profile):
         return self.browser if self.started.is_set() else None
 
+    def touch(self, profile):
+        pass
+
     def configure(self, config):
         pass
 

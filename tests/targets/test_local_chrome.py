@@ -88,17 +88,22 @@ async def test_a_killed_chrome_fails_the_call_and_the_next_one_works(host, make_
     assert "Again" in (await bot.open(site.page("Again"))).text
 
 
-async def test_an_idle_browser_stops_but_never_during_a_call(make_host, make_bot, site):
+async def test_an_idle_browser_stops_but_never_during_a_call_or_a_pause(make_host, make_bot, site):
     bot = await make_bot(host := make_host())
     await bot.open(site.page(SIGN_IN))
     call = await busy(bot)
+    paused = await make_bot(host, profile="paused")
+    await paused.open(site.page("The Human's turn"))
+    await bot.human.pause(paused)
     await bot.human.change_settings(idle_stop_seconds=1)
     other = await make_bot(host, profile="other")
     await other.open(site.page("Hello"))
     await until(lambda: not chromes_of(host, "other"), "the idle browser to stop")
     assert chromes_of(host, "default")
+    assert "The Human's turn" in (await paused.observe()).text
     call.cancel()
-    await until(lambda: not local_chromes(host), "both browsers to stop")
+    await bot.human.resume(paused)
+    await until(lambda: not local_chromes(host), "every browser to stop")
     assert await signed_in(bot, site)
 
 
