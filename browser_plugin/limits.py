@@ -11,6 +11,9 @@ BACKLOG_BYTES = 64 * MIB
 
 SOCKETS = 128
 SESSIONS = 64
+#: Each new session is stored, by the thread that also stores Humans' decisions.
+SESSIONS_PER_SECOND = 10
+SESSION_BURST = 300
 OPEN_CALLS = 64
 REQUESTS_PER_SECOND = 500
 REQUEST_BURST = 2000

@@ -15,3 +15,6 @@ class Allowance:
             return False
         self._left -= cost
         return True
+
+    def give_back(self) -> None:
+        self._left = min(self._burst, self._left + 1)

@@ -1,6 +1,7 @@
 """How one Bot's sessions begin, lose their socket, come back and end."""
 
 import asyncio
+import time
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -9,6 +10,7 @@ from django.utils import timezone
 from audit import log
 from browser_plugin import limits
 from browser_plugin.authority import refusals
+from browser_plugin.authority.allowance import Allowance
 from browser_plugin.engine.errors import BrowserError
 from browser_plugin.host import background
 from browser_plugin.host.cards import State, stored_session
@@ -23,6 +25,7 @@ class Sessions:
     def __init__(self, bot: "LiveBot") -> None:
         self._bot = bot
         self._by_secret: dict[str, LiveSession] = {}
+        self._openings = Allowance(limits.SESSIONS_PER_SECOND, limits.SESSION_BURST)
 
     def __iter__(self) -> Iterator[LiveSession]:
         return iter(list(self._by_secret.values()))
@@ -31,6 +34,10 @@ class Sessions:
         return next((session for session in self if session.id == session_id), None)
 
     def open(self, root_role: str, label: str, link: Link) -> LiveSession:
+        if not self._openings.take(time.monotonic()):
+            raise BrowserError(
+                "rate_limited", "This Bot opens sessions too often. Wait a second, and reuse one."
+            )
         self._make_room()
         session = LiveSession(root_role, label, link=link)
         self._by_secret[digest(session.secret)] = session

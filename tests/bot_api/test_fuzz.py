@@ -100,7 +100,9 @@ def test_every_request_gets_one_answer_and_none_is_a_fault(held_bot, host):
         opening = {"method": "session/open", "params": {"role": "assignment"}}
         assert ask({"jsonrpc": "2.0", "id": 0, **opening})["id"] == 0
         answer = ask(request)
-        assert answer["id"] == 1
+        # The id of what is not JSON, such as NaN, is found only past a plain method name.
+        findable = request["method"] in (*METHODS, "tools/call")
+        assert answer["id"] == 1 or (not findable and answer["error"]["code"] == -32700)
         assert ("result" in answer) != ("error" in answer)
         assert answer.get("result", {}).get("code") != "internal_error"
 

@@ -37,12 +37,26 @@ async def test_sessions_and_cards_are_bounded(bot, wire):
     assert (await extra.open())["session"], "a session without a socket gives up its place"
 
 
+async def test_a_bot_cannot_bury_the_database_in_sessions(bot, wire):
+    socket, openings = await wire(bot, max_queue=None), []
+    for _ in range(3 * limits.SESSION_BURST):
+        openings.append(await socket.send("session/open", {"role": "assignment"}))
+        await socket.send("session/close")
+    assert {await socket.code(opening) for opening in openings} == {"ok", "rate_limited"}
+
+
 async def test_a_bot_cannot_bury_its_dm(bot, wire):
     socket = await wire(bot)
     await socket.open()
     posts = [await socket.send("dm/send", {"text": "Hi"}) for _ in range(2 * limits.POST_BURST)]
     codes = Counter([await socket.code(post) for post in posts])
     assert set(codes) == {"ok", "rate_limited"}
+
+
+async def test_calls_that_succeed_are_never_too_many(bot):
+    for _ in range(2 * limits.REQUEST_BURST // 50):
+        results = await asyncio.gather(*(bot.call("browser_files") for _ in range(50)))
+        assert all(result.ok for result in results)
 
 
 async def test_a_flood_is_refused_and_then_cut_off(bot, make_bot, wire):

@@ -80,6 +80,8 @@ class Methods:
             failure = {"content": [_text(outcome.message)], "isError": True, "code": outcome.code}
             # Nobody reads the answer to a cancelled call.
             return failure if outcome.code == "cancelled" else self._with_unread(failure)
+        # Work that a Human allowed is paced by the browser, however fast that is.
+        self._bot.requests.give_back()
         content = [_text(outcome.text)]
         if outcome.jpeg_base64:
             content.append({"type": "image", "data": outcome.jpeg_base64, "mimeType": "image/jpeg"})
