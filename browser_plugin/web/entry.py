@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Any
 
-from django.http import HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import aget_object_or_404
 from django.views.decorators.http import require_POST, require_safe
 
@@ -19,7 +19,10 @@ RECENT_ROWS = 8
 
 
 async def context(bot: PersonaBot) -> dict[str, Any]:
-    live = await host.snapshot(bot)
+    try:
+        live = await host.snapshot(bot)
+    except PersonaBot.DoesNotExist:  # Deleted since the view found it.
+        raise Http404 from None
     return {
         "bot": bot,
         "live": live,

@@ -144,6 +144,18 @@ async def test_a_help_card_notifies_on_any_page_and_is_answered_on_a_phone(human
     await expect(button(page, "Resume")).to_be_in_viewport()
 
 
+async def test_a_name_finds_one_button_while_the_live_view_is_open(human, bot, open_ui):
+    page = await open_ui(human, f"/bots/{bot.name}/")
+    asking = bot.start("browser_ask_human", reason="Please sign in")
+    await expect(button(page, "Resume")).to_be_visible()
+    await button(page, "Open").click()
+    await expect(button(page.get_by_role("dialog"), "Done")).to_be_visible()
+    for name in ("Resume", "Done", "Can't do it"):
+        await expect(button(page, name)).to_have_count(1)
+    await button(page, "Resume").click()
+    assert (await asking).ok
+
+
 async def test_a_new_token_is_confirmed_copied_and_not_shown_again(host, human, bot, open_ui):
     page = await open_ui(human, f"/bots/{bot.name}/", permissions=["clipboard-read"])
     await button(page, "Rotate token").click()
