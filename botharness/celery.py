@@ -11,7 +11,6 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
 from celery import Celery, signals, states
-from celery.backends.redis import RedisBackend
 from django.conf import settings
 
 from browser_plugin.engine.errors import BrowserError
@@ -20,16 +19,10 @@ from browser_plugin.engine.targets.lease import Lease
 PICK_UP_SECONDS, FINISH_SECONDS = 10, 45
 logger = logging.getLogger(__name__)
 
-
-class PolledResults(RedisBackend):  # type: ignore[misc]
-    def on_task_call(self, producer: object, task_id: str) -> None:
-        """Celery would subscribe to the result, and a subscription does not outlive a restart."""
-
-
 app = Celery("botharness", fixups=[], include=["browser_plugin.tasks"], set_as_current=False)
 app.conf.update(
     broker_url=settings.REDIS_URL or "memory://",
-    result_backend=f"{__name__}:PolledResults+{settings.REDIS_URL}" if settings.REDIS_URL else None,
+    result_backend=settings.REDIS_URL and f"botharness.celery_results:Polled+{settings.REDIS_URL}",
     # Installations that share a Redis, copied ones too, must not take each other's tasks.
     task_default_queue=f"botharness-{hashlib.sha256(bytes(settings.HOME)).hexdigest()[:12]}",
     task_track_started=True,
