@@ -24,7 +24,9 @@ class Activity:
         self._open: set[str] = set()
         self._documents: dict[str, str] = {}
         self._promised: dict[str, asyncio.TimerHandle] = {}
+        self.gave_up = False
         self._watching = False
+        self._downloading = False
         self._changed = asyncio.Event()
 
     @property
@@ -34,6 +36,7 @@ class Activity:
     def watch(self, watching: bool = True) -> None:
         """Begins or ends an action. What was already under way is not the action's doing."""
         self._watching = watching
+        self.gave_up = self._downloading = False
         self._open.clear()
         self._documents.clear()
 
@@ -66,6 +69,16 @@ class Activity:
         self.version += 1
         self._promised[key] = asyncio.get_running_loop().call_later(PROMISE_WAIT, self.kept, key)
 
+    def expect_download(self) -> None:
+        if not self._downloading:
+            self._downloading = True
+            self.promise("download")
+
+    def download_began(self, guid: str) -> None:
+        self._downloading = True
+        self.begin(guid)
+        self.kept("download")
+
     def kept(self, key: str) -> bool:
         if timer := self._promised.pop(key, None):
             timer.cancel()
@@ -81,8 +94,10 @@ class Activity:
         return bool(condition())
 
     def _requested(self, event: Json) -> None:
-        if event["disposition"] != "currentTab":
-            self.promise("download" if event["disposition"] == "download" else "popup")
+        if event["disposition"] == "download":
+            self.expect_download()
+        elif event["disposition"] != "currentTab":
+            self.promise("popup")
         elif event["url"].startswith(("http", "blob:", "about:")):
             self.promise(event["frameId"])
 
@@ -132,6 +147,6 @@ class Activity:
         # A download or an empty answer leaves the old document in place.
         if frame_id and event.get("canceled") and frame_id not in self._documents.values():
             if request == self.arriving and self.status not in (0, 204, 205):
-                self.promise("download")
+                self.expect_download()
             self._stopped(frame_id)
         self.end(request)

@@ -53,12 +53,14 @@ def _difference(before: str, after: str) -> tuple[list[str], list[str]]:
     old, new = _trimmed(_units(before), _units(after))
     old_kept, removed = _sorted_out(old, new)
     new_kept, added = _sorted_out(new, old)
-    # A line with a new one in its place has changed, and the new one says so.
-    replaced = Counter(place for place, _ in added)
+    # A line has only changed if its refs, or without any its place, are among the new lines'.
+    refs = notation.controls("\n".join(line for _, line in added))
+    places = Counter(place for place, line in added if not notation.controls(line))
     gone = []
     for place, line in removed:
-        replaced[place] -= 1
-        if replaced[place] < 0:
+        own = notation.controls(line)
+        places[place] -= not own
+        if refs.keys().isdisjoint(own) if own else places[place] < 0:
             gone.append(line)
     came = new if old_kept != new_kept else [line for _, line in added]
     return [line for line in came if line], [line for line in gone if line]

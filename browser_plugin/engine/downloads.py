@@ -74,9 +74,7 @@ class Downloads:
             tab = tab.opener
         running = sum(one.tab.owner is tab.owner for one in self._running.values())
         self._running[guid] = Download(tab, safe_name(event["suggestedFilename"]))
-        tab.activity.begin(guid)
-        tab.activity.kept("download")
-        tab.downloads += 1
+        tab.activity.download_began(guid)
         if running >= MOST_AT_ONCE:
             self._cancel(guid, f"{MOST_AT_ONCE} downloads are already running.")
 

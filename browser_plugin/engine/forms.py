@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 from browser_plugin.engine import keyboard, keys, pointer
 from browser_plugin.engine.cdp import Json, ProtocolError
 from browser_plugin.engine.errors import BrowserError
-from browser_plugin.engine.frame import Control
+from browser_plugin.engine.frame import Control, World
 from browser_plugin.engine.notation import quoted
 from browser_plugin.engine.settling import settle
 from browser_plugin.engine.step import Step, in_viewport
@@ -17,6 +18,7 @@ _TRUTH = {
     **dict.fromkeys(("true", "on", "yes", "checked", "1"), "true"),
     **dict.fromkeys(("false", "off", "no", "unchecked", "0", ""), "false"),
 }
+_CHOICES = ("combobox", "listbox")
 _CLEAN_REFUSALS = ("invalid_value", "value_refused", "not_editable", "covered", "missed")
 
 
@@ -27,10 +29,9 @@ def _text(control: Control, value: Value) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-async def _click(step: Step, control: Control, point: pointer.Point) -> None:
+async def _click(step: Step, control: Control, field: Json, point: pointer.Point) -> None:
     await control.world.call("guardField")
-    await pointer.press(step.tab, point)
-    await pointer.check_landing(step, control.world)
+    await pointer.press_control(step, control, field["point"], point, pointer.Buttons())
 
 
 async def _write(step: Step, control: Control, field: Json, point: pointer.Point, text: str) -> str:
@@ -43,12 +44,12 @@ async def _write(step: Step, control: Control, field: Json, point: pointer.Point
     if field["secret"]:
         step.tab.secrets.learn([text])
     if field["wantsClick"]:
-        await _click(step, control, point)
+        await _click(step, control, field, point)
         await control.world.call("focusField")
     if field["heard"] and not field["line"]:
         # An editor keeps a selection of its own, which only its keys change.
         await step.tab.input("dispatchKeyEvent", *keys.pressed("Control+a"))
-    if text or field["value"]:
+    if text or field["value"] or not field["line"]:
         await keyboard.enter_text(
             step.tab, control.world, text, heard=field["heard"], line=field["line"]
         )
@@ -64,7 +65,10 @@ async def _toggle(
     if wanted == "false" and control.target["role"].endswith("radio") and field["value"] == "true":
         await control.world.call("refuseUnchecking")
     if field["value"] != wanted:
-        await _click(step, control, point)
+        await _click(step, control, field, point)
+    # From mixed, a click only leads to one of the two.
+    if field["value"] == "mixed" and (await control.world.call("readField"))["value"] != wanted:
+        await _click(step, control, field, point)
     return wanted
 
 
@@ -81,65 +85,101 @@ async def _enter(step: Step, control: Control, field: Json, value: Value) -> str
     return await enter(step, control, field, point, _text(control, value))
 
 
-async def _set(step: Step, control: Control, value: Value) -> str:
-    """Sets one field. Gives a remark if it now holds something other than was asked."""
+class Entered(NamedTuple):
+    #: Says how the field's value differs from what was asked, if it does.
+    remark: str = ""
+    #: Whether it differs by more than its spacing, punctuation and case.
+    altered: bool = False
+
+
+async def _set(step: Step, control: Control, value: Value, leave: bool, stay: bool) -> Entered:
     field = await control.world.call("openField", control.target)
-    step.unfinished, remark = f"Setting {control.ref} was begun, and not confirmed.", ""
+    step.unfinished, entered = f"Setting {control.ref} was begun, and not confirmed.", Entered()
     try:
         wanted = await _enter(step, control, field, value)
         with suppress(ProtocolError):  # The value took the page elsewhere.
-            remark = await _read_back(step, control, field["value"], wanted)
+            now = await control.world.call("closeField", leave, stay)
+            if now["value"] != wanted:
+                await settle(step.tab)
+                now = await control.world.call("closeField", False, False)
+            entered = _compare(control.ref, field["value"], wanted, now)
     except BrowserError as error:
         if error.code in _CLEAN_REFUSALS:
             step.unfinished = ""
         raise
     step.unfinished = ""
-    return remark
+    return entered
 
 
-async def _read_back(step: Step, control: Control, before: str, wanted: str) -> str:
-    now = await control.world.call("readField")
-    if now["value"] != wanted:
-        await settle(step.tab)
-        now = await control.world.call("readField")
-    if now["value"] == wanted:
-        return ""
-    holds = "another value" if now["secret"] else quoted(now["value"], 200)
-    if now["value"] == before and not now.get("consumed"):
+def _holds(now: Json) -> str:
+    return "another value" if now["secret"] else quoted(now["value"], 200)
+
+
+def _essence(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold()))
+
+
+def _compare(ref: str, before: str, wanted: str, now: Json) -> Entered:
+    if now.get("strayed"):
         raise BrowserError(
-            "value_refused", f"{control.ref} did not take the value, and still holds {holds}."
+            "value_refused",
+            f"The page took the focus from {ref}, which holds {_holds(now)}. The rest was not typed.",
         )
-    moved = ", and the page moved the focus on" if now.get("focused") is False else ""
-    return f" {control.ref} now holds {holds}, which differs from what was entered{moved}."
+    if now["value"] == wanted or now.get("consumed"):
+        return Entered()
+    if now["value"] == before and _essence(before) != _essence(wanted):
+        raise BrowserError(
+            "value_refused", f"{ref} did not keep the value, and holds {_holds(now)} as before."
+        )
+    moved = now.get("focused") is False
+    remark = f" {ref} now holds {_holds(now)}, which differs from what was entered"
+    remark += ", and the page moved the focus on." if moved else "."
+    return Entered(remark, not moved and _essence(wanted) not in _essence(now["value"]))
+
+
+async def _check_they_stayed(step: Step, worlds: set[World]) -> None:
+    """A page may undo a value later: after a request, or when another field is set."""
+    await settle(step.tab)
+    for world in worlds:
+        with suppress(ProtocolError):
+            for now in await world.call("driftedFields"):
+                entered = _compare(
+                    now["ref"], now["before"], now["entered"], now | {"focused": None}
+                )
+                step.done = f"{step.done}{entered.remark}"
 
 
 async def type_text(step: Step, ref: str, text: str, submit: bool) -> None:
     control = step.control(ref)
-    remark = await _set(step, control, text)
-    step.done = f"{'Typed into' if text else 'Cleared'} {control.ref}.{remark}"
-    if submit:
-        step.done += " Pressed Enter."
-        await step.tab.input("dispatchKeyEvent", *keys.pressed("Enter"))
+    entered = await _set(step, control, text, leave=False, stay=False)
+    step.done = f"{'Typed into' if text else 'Cleared'} {control.ref}.{entered.remark}"
+    if not submit:
+        return await _check_they_stayed(step, {control.world})
+    if entered.altered:
+        raise BrowserError(
+            "value_refused", "Enter was not pressed. If that value will do, use browser_press_key."
+        )
+    step.done += " Pressed Enter."
+    await step.tab.input("dispatchKeyEvent", *keys.pressed("Enter"))
 
 
 async def fill(step: Step, fields: Sequence[tuple[str, Value]]) -> None:
-    done: list[str] = []
+    done: list[Control] = []
     remarks = ""
-    for index, (ref, value) in enumerate(fields):
-        rest = ", ".join(quoted(one, 20)[1:-1] for one, _ in fields[index:])
-        try:
+    try:
+        for ref, value in fields:
             control = step.control(ref)
-            remarks += await _set_in_turn(step, control, value)
-        except BaseException:
-            step.done = f"Set {', '.join(done)}.{remarks}" if done else "No field was set."
-            step.unfinished = f"Stopped at field {index + 1}. Not set, or not confirmed: {rest}."
-            raise
-        done.append(control.ref)
-    step.done = f"Set {', '.join(done)}.{remarks}"
-
-
-async def _set_in_turn(step: Step, control: Control, value: Value) -> str:
-    """An earlier field may still be fetching this one's choices, as a country does its cities."""
-    if control.target["role"] in ("combobox", "listbox") and await control.world.call("isBusy"):
-        await settle(step.tab)
-    return await _set(step, control, value)
+            # An earlier field may still be fetching this one's choices, as a country does cities.
+            if control.target["role"] in _CHOICES and await control.world.call("isBusy"):
+                await settle(step.tab)
+            last = len(done) == len(fields) - 1
+            remarks += (await _set(step, control, value, leave=True, stay=last)).remark
+            done.append(control)
+    finally:
+        refs = ", ".join(control.ref for control in done)
+        step.done = f"Set {refs}.{remarks}" if done else "No field was set."
+        if rest := ", ".join(quoted(ref, 20)[1:-1] for ref, _ in fields[len(done) :]):
+            step.unfinished = (
+                f"Stopped at field {len(done) + 1}. Not set, or not confirmed: {rest}."
+            )
+    await _check_they_stayed(step, {control.world for control in done})

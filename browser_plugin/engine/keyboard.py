@@ -54,7 +54,7 @@ async def enter_text(tab: Tab, world: World, text: str, *, heard: bool, line: bo
         text = text[-BURST:]
     # One-line fields may reformat or move the focus a moment after a key. The first key shows
     # whether this page does, and if so each key gives it that moment.
-    careful = line
+    careful, typed = line, ""
     for index, run in enumerate(_KEYLESS.split(text)):
         if index % 2:
             await _insert(tab, run)
@@ -62,5 +62,5 @@ async def enter_text(tab: Tab, world: World, text: str, *, heard: bool, line: bo
         while run:
             size = 1 if careful else BURST
             await _strike(tab, run[:size])
-            run = run[size:]
-            careful = line and bool(run) and await world.call("afterKey")
+            typed, run = typed + run[:size], run[size:]
+            careful = careful and bool(run) and await world.call("afterKey", typed)

@@ -9,9 +9,11 @@ from browser_plugin.engine.excerpts import DEFAULT_CHARS
 from browser_plugin.engine.notation import quoted, safe_cut
 from browser_plugin.engine.observation import Observation, observe
 from browser_plugin.engine.seat import Seat
+from browser_plugin.engine.settling import SETTLE_LIMIT
 from browser_plugin.engine.tab import Interrupted, Tab
 
 WAIT_POLL = 0.03
+LOADING = "The next page is still loading. Observe again, or go elsewhere with browser_open."
 
 
 @dataclass(frozen=True)
@@ -58,9 +60,13 @@ def _page(seat: Seat, tab: Tab, seen: Observation, query: Query) -> str:
 async def page(seat: Seat, tab: Tab, query: Query = Query()) -> str:
     view = seat.view(tab)
     human_inputs = tab.human_inputs.count
-    if tab.failed:
+    # Chrome holds back every request to a page that is being replaced.
+    deadline = asyncio.get_running_loop().time() + SETTLE_LIMIT
+    await tab.activity.until(lambda: tab.blocker or not tab.activity.arriving, deadline)
+    if tab.failed or tab.activity.arriving:
         view.human_inputs = human_inputs
-        return joined(news(seat, tab), reports.heading(tab), str(reports.failure(tab)))
+        why = LOADING if tab.activity.arriving else str(reports.failure(tab))
+        return joined(news(seat, tab), reports.heading(tab), why)
     control = view.control(tab, query.ref) if query.ref else None
     try:
         seen = await tab.unless_interrupted(observe(tab, control))

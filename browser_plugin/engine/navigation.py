@@ -37,7 +37,6 @@ async def _is_frozen(tab: Tab) -> bool:
 async def _go(step: Step, url: str) -> None:
     tab = step.tab
     step.view.baseline = None
-    downloads = tab.downloads
     try:
         went = await tab.session.send("Page.navigate", NAVIGATION_LIMIT, url=url)
     except ProtocolError:
@@ -50,9 +49,9 @@ async def _go(step: Step, url: str) -> None:
         else:
             tab.session.post("Page.stopLoading")
         raise
-    if went.get("isDownload") and downloads == tab.downloads:
-        tab.activity.promise("download")
-    elif went.get("errorText") == "net::ERR_ABORTED" and not went.get("isDownload"):
+    if went.get("isDownload"):
+        tab.activity.expect_download()
+    elif went.get("errorText") == "net::ERR_ABORTED":
         raise BrowserError(
             "navigation_failed", "The address gave no page to show. The tab is as it was."
         )

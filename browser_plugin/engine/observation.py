@@ -12,6 +12,7 @@ from browser_plugin.engine.notation import CONTROL, FRAME, VIEWPORT, escape, quo
 from browser_plugin.engine.tab import Tab
 
 MODAL = "(A modal dialog is open, and blocks the rest of the page.)"
+MODAL_IN_FRAME = "(A modal dialog is open in a frame, and blocks the rest of that frame.)"
 BEHIND_MODAL = "(Behind the modal, and blocked until it closes:)"
 SILENT_FRAME = "(A frame here does not answer.)"
 ATTEMPTS = 5
@@ -110,4 +111,6 @@ async def _join(tab: Tab, walked: Json) -> str:
 async def _embedded(tab: Tab, frame_id: str) -> str:
     frame = tab.frames.get(frame_id)
     walked = await within_patience(frame, partial(_walk, tab, frame)) if frame else None
-    return (await _join(tab, walked)).replace(VIEWPORT, "") if walked else SILENT_FRAME
+    if not walked:
+        return SILENT_FRAME
+    return (await _join(tab, walked)).replace(VIEWPORT, "").replace(MODAL, MODAL_IN_FRAME, 1)

@@ -2,11 +2,14 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from urllib.parse import quote, quote_plus
 
 MASK = "•••"
 MOST_KEPT = 50
+LONGEST = 4000
+#: A value that was cut short is still masked, if this many of its characters are there.
+RECOGNISABLE = 24
 
 _PARAMETER = re.compile(
     r"([?&#;][\w.%-]*?(?:password|passwd|passcode|pwd|otp|cv[cv]|card_?(?:number|num)|secret)\w*=)"
@@ -21,27 +24,33 @@ def _is_distinctive(value: str) -> bool:
     return len(value) > 8 or (len(value) >= 6 and not value.isalpha())
 
 
+def _spellings(value: str) -> Iterator[str]:
+    """Patterns for a value as a page, a JSON string or an address may write it."""
+    digits = re.sub(r"[ -]", "", value)
+    if digits.isdecimal():
+        yield r"[\s-]{0,3}".join(digits)
+    for text in (value, json.dumps(value, ensure_ascii=False)[1:-1], *_encoded(value)):
+        yield r"\s+".join(map(re.escape, text.split())) or re.escape(text)
+    if len(value) > RECOGNISABLE:
+        yield re.escape(value[:RECOGNISABLE]) + r'[^\s"\\]*'
+
+
 class Secrets:
     def __init__(self) -> None:
         self._values: dict[str, None] = {}
-        self._spellings: list[str] = []
+        self._pattern: re.Pattern[str] | None = None
 
     def learn(self, values: Iterable[str]) -> None:
-        new = [value for value in values if value and value not in self._values]
+        new = [value[:LONGEST] for value in values if value and value[:LONGEST] not in self._values]
         if not new:
             return
         self._values = dict.fromkeys([*self._values, *new][-MOST_KEPT:])
-        spellings = {
-            spelling
-            for value in filter(_is_distinctive, self._values)
-            for spelling in (value, json.dumps(value, ensure_ascii=False)[1:-1], *_encoded(value))
-        }
-        self._spellings = sorted(spellings, key=len, reverse=True)
+        longest_first = sorted(filter(_is_distinctive, self._values), key=len, reverse=True)
+        patterns = dict.fromkeys(one for value in longest_first for one in _spellings(value))
+        self._pattern = re.compile("|".join(patterns), re.IGNORECASE) if patterns else None
 
     def mask(self, text: str) -> str:
-        for spelling in self._spellings:
-            text = text.replace(spelling, MASK)
-        return text
+        return self._pattern.sub(MASK, text) if self._pattern else text
 
     def mask_url(self, url: str) -> str:
         url = _PARAMETER.sub(rf"\1{MASK}", _USER_INFO.sub("", self.mask(url), count=1))

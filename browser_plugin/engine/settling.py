@@ -14,23 +14,29 @@ NAVIGATION_LIMIT = 30.0
 #: How long a page may go on working after an action, or after it arrived.
 SETTLE_LIMIT = 5.0
 
-AT_LIMIT = (
-    f"The page was still busy after {SETTLE_LIMIT:.0f} s. Use browser_wait if you need more of it."
-)
-UPDATING = "The page keeps updating by itself."
+NOTES = {
+    "limit": f"The page was still busy after {SETTLE_LIMIT:.0f} s. Use browser_wait for more.",
+    "loop": "The page keeps updating by itself.",
+    "timer": "The page has set a timer, so more may follow.",
+}
 
 
-async def _settle_frame(frame: Frame, seconds: float) -> str:
+async def _settle_frame(frame: Frame, seconds: float) -> set[str]:
     try:
         world = await frame.world()
-        outcome: str = await world.call("settle", seconds * 1000, deadline=seconds + DEADLINE)
+        outcome = await world.call("settle", seconds * 1000, deadline=seconds + DEADLINE)
     except ProtocolError:
-        return "replaced"
-    return outcome
+        return {"replaced"}
+    return {fact for fact, holds in outcome.items() if holds}
 
 
 async def _arrive(tab: Tab, deadline: float) -> None:
-    if not await tab.activity.until(lambda: not tab.activity.arriving, deadline):
+    now = asyncio.get_running_loop().time
+    while not await tab.activity.until(lambda: not tab.activity.arriving, min(deadline, now() + 2)):
+        # The silence may be Chrome's own, which an unanswered request then shows.
+        tab.session.connection.root.post("Browser.getVersion")
+        if now() < deadline:
+            continue
         await tab.session.send("Page.stopLoading")
         raise BrowserError(
             "timeout",
@@ -40,10 +46,9 @@ async def _arrive(tab: Tab, deadline: float) -> None:
 
 
 async def settle(tab: Tab) -> str:
-    """Gives a note if the page was left unfinished."""
+    """Gives a note if the page was left unfinished. An action runs into the limit only once."""
     now, activity = asyncio.get_running_loop().time, tab.activity
-    last_arrival, deadline = now() + NAVIGATION_LIMIT, now() + SETTLE_LIMIT
-    downloads = tab.downloads
+    last_arrival, deadline = now() + NAVIGATION_LIMIT, now() + SETTLE_LIMIT * (not activity.gave_up)
     while True:
         if activity.arriving:
             await _arrive(tab, last_arrival)
@@ -52,13 +57,17 @@ async def settle(tab: Tab) -> str:
         if activity.arriving:
             continue
         if (left := deadline - now()) <= 0:
-            return AT_LIMIT
-        version = activity.version
+            activity.gave_up = True
+            return NOTES["limit"]
+        version, frames = activity.version, list(tab.frames)
         outcomes = await asyncio.gather(
-            *(within_patience(f, partial(_settle_frame, f, left), left) for f in tab.frames)
+            *(within_patience(f, partial(_settle_frame, f, left), left) for f in frames)
         )
-        if "downloading" in outcomes and downloads == tab.downloads:
-            downloads = -1
-            activity.promise("download")
-        if activity.version == version and "replaced" not in outcomes:
-            return AT_LIMIT if "limit" in outcomes else UPDATING if "updating" in outcomes else ""
+        facts = {fact for outcome in outcomes for fact in outcome or ()}
+        if "download" in facts:
+            activity.expect_download()
+        # What one frame has just finished may have set another to work.
+        again = "replaced" in facts or ("worked" in facts and len(frames) > 1)
+        if activity.version == version and not again:
+            activity.gave_up = "limit" in facts
+            return next((note for fact, note in NOTES.items() if fact in facts), "")

@@ -78,7 +78,6 @@ class Tab:
         self.human_inputs = HumanInputs()
         self.acting = False
         self.arming: list[Reply] = []
-        self.downloads = 0
         self.popups: deque[Tab] = deque(maxlen=MOST_NOTES)
         #: Called with each point that the Bot presses, in the viewport's CSS pixels.
         self.press_watchers: set[Callable[[float, float], object]] = set()
@@ -143,16 +142,19 @@ class Tab:
             if task.cancel():
                 await asyncio.wait((task,))
 
+    def send_input(self, method: str, event: Json) -> Reply:
+        reply = self.session.send(f"Input.{method}", **event)
+        self._inputs.add(reply)
+        reply.add_done_callback(self._inputs.discard)
+        return reply
+
     async def input(self, method: str, *events: Json) -> None:
         """Sends input events together, and waits until the page has handled them."""
         # Input takes a faster road than scripts, and must not arrive before the action is watched.
         if arming := [reply for reply in self.arming if not reply.done()]:
             await asyncio.wait(arming, timeout=FRAME_PATIENCE)
         self.arming = []
-        replies = [self.session.send(f"Input.{method}", **event) for event in events]
-        for reply in replies:
-            self._inputs.add(reply)
-            reply.add_done_callback(self._inputs.discard)
+        replies = [self.send_input(method, event) for event in events]
         await asyncio.shield(asyncio.gather(*replies, return_exceptions=True))
         for reply in replies:
             reply.result()

@@ -34,6 +34,8 @@ class Tabs:
         # Chrome announces a tab before it answers the request that made it.
         self._unclaimed: dict[str, Session] = {}
         self._opening = 0
+        # A tab that is being closed may still open popups, which must go with it.
+        self._closing: set[str] = set()
         root.on("Target.attachedToTarget", self._attached)
         root.on("Target.detachedFromTarget", self._detached)
         root.on("Target.targetCrashed", self._crashed)
@@ -82,7 +84,11 @@ class Tabs:
 
     def close(self, tab: Tab, error: BrowserError | None = None) -> asyncio.Future[Json]:
         self._end(tab.target_id, error or _closed())
-        return self._root.send("Target.closeTarget", targetId=tab.target_id)
+        return self._discard(tab.target_id)
+
+    def _discard(self, target_id: str) -> asyncio.Future[Json]:
+        self._closing.add(target_id)
+        return self._root.send("Target.closeTarget", targetId=target_id)
 
     def _adopt(
         self, session: Session, target_id: str, owner: Owner, opener: Tab | None = None
@@ -97,7 +103,11 @@ class Tabs:
         if target["targetId"] in self._by_target:
             return
         session = self._root.connection.session(event["sessionId"])
-        if opener := self._opener_of(target):
+        if target.get("openerId") in self._closing:
+            # It holds its opener's process until it is let run.
+            session.post("Runtime.runIfWaitingForDebugger")
+            self._discard(target["targetId"])
+        elif opener := self._opener_of(target):
             self._popup(session, target["targetId"], opener)
         else:
             self._unclaimed[target["targetId"]] = session
@@ -132,6 +142,7 @@ class Tabs:
             session.connection.end_session(session.id, _closed())
 
     def _detached(self, event: Json) -> None:
+        self._closing.discard(event["targetId"])
         self._end(event["targetId"], _closed())
         self._root.connection.end_session(event["sessionId"], _closed())
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from browser_plugin.engine import pointer
 from browser_plugin.engine.cdp import Json
 from browser_plugin.engine.errors import BrowserError
-from browser_plugin.engine.frame import Handle, World, value_of
+from browser_plugin.engine.frame import Control, Handle, World, value_of
 from browser_plugin.engine.settling import settle
 from browser_plugin.engine.step import Step
 
@@ -51,8 +51,19 @@ async def _only_input(step: Step) -> Input | None:
     return found[0] if found else None
 
 
+async def _drop(step: Step, zone: Control, paths: Sequence[Path]) -> None:
+    files = [await step.tab.runtime.stage_upload(path) for path in paths]
+    point = await step.reach(zone, anywhere=True)
+    data = {"items": [], "files": files, "dragOperationsMask": 1}
+    step.done = f"Dropped {len(files)} file{'s' * (len(files) > 1)} on {zone.ref}."
+    for kind in ("dragEnter", "dragOver", "drop"):
+        await step.tab.input("dispatchDragEvent", pointer.event(kind, point, data=data))
+
+
 async def upload(step: Step, paths: Sequence[Path], ref: str | None, chooser: Json | None) -> None:
     tab = step.tab
+    if ref and (control := step.control(ref)).target["role"] == "droppable":
+        return await _drop(step, control, paths)
     if ref:
         found = await _by_ref(step, ref)
     else:
@@ -60,11 +71,16 @@ async def upload(step: Step, paths: Sequence[Path], ref: str | None, chooser: Js
     if not found:
         raise BrowserError(
             "no_file_input",
-            "No file input or chooser was found, so nothing was attached. Give the ref of the "
-            "input, or of the button that opens it.",
+            "No file input or chooser was found, so nothing was attached. Observe the page, and "
+            "give the ref of the input, of the button that opens it, or of a drop zone.",
         )
     world, element = found
-    if len(paths) > 1 and not await world.call("takesSeveral", element):
+    takes = await world.call("takes", element)
+    if takes == "folder":
+        raise BrowserError(
+            "no_file_input", "That input takes a folder, which only a Human can give."
+        )
+    if len(paths) > 1 and takes == "one":
         tab.chooser = tab.chooser or chooser
         raise BrowserError("invalid_arguments", "That input takes one file. Give one path.")
     files = [await tab.runtime.stage_upload(path) for path in paths]

@@ -145,3 +145,49 @@ async def test_a_dialog_that_a_field_opens_is_not_reported_as_nothing_done(stage
     text = await stage.refusal("dialog_open", "type", ref=stage.ref("It"), text="B")
     assert "was begun" in text
     assert 'value="B"' in await stage.do("dialog", accept=True)
+
+
+async def test_keys_do_not_follow_the_focus_onto_a_button(stage):
+    await stage.show(f"""<input title=It oninput="if (value.length == 3) b.focus()">
+        <button id=b onclick="say('pressed')">Pay</button>{LOG}""")
+    await stage.refusal("value_refused", "type", ref=stage.ref("It"), text="abc def")
+    assert "pressed" not in await stage.read()
+
+
+async def test_a_fill_commits_its_last_field_and_keeps_the_focus_there(stage):
+    await stage.show(f"""<form onsubmit="say('sent'); return false">
+        <input title=It onchange="say(value)"></form>{LOG}""")
+    assert "x;" in await stage.fill({"It": "x"})
+    assert "x;sent;" in await stage.do("press_key", key="Enter")
+
+
+async def test_a_value_that_the_page_undoes_later_is_no_success(stage):
+    await stage.show("""<input id=c title=City><input title=Zip oninput="c.value = ''">
+        <input type=checkbox title=Box onchange="fetch('/slow').then(() => checked = false)">""")
+    for values in ({"City": "Oslo", "Zip": "1"}, {"Box": True}):
+        await stage.refusal("value_refused", "fill", fields=stage.fields(values))
+
+
+async def test_text_that_was_cut_short_is_not_submitted(stage):
+    await stage.show(f"""<form onsubmit="say('sent')"><input title=It maxlength=3></form>{LOG}""")
+    await stage.refusal("value_refused", "type", ref=stage.ref("It"), text="12345", submit=True)
+    assert "sent" not in await stage.read()
+
+
+async def test_an_ambiguous_option_can_be_named_by_label_or_value(stage):
+    await stage.show(
+        "<select title=It><option value=0>1<option value=1>2<option value=2>3</select>"
+    )
+    assert 'value="2"' in await stage.fill({"It": "label=2"})
+    assert 'value="3"' in await stage.fill({"It": "value=2"})
+
+
+async def test_editors_and_fields_behind_their_decoration_take_text(stage):
+    await stage.show("""<div style="position:relative"><div style="height:0;overflow:hidden">
+        <textarea title=Code onkeydown=0 oninput="drawn.append(value); value = ''"></textarea></div>
+        <pre id=drawn style="height:60px;margin:0"></pre></div>
+        <p style="position:relative"><input title=Mail><span style="position:absolute;inset:0">E</span>
+        </p><iframe srcdoc="<body title=Page><script>document.designMode = 'on'</script>"></iframe>""")
+    assert "\nabc" in await stage.type("Code", "abc")
+    assert 'value="a@b"' in await stage.type("Mail", "a@b")
+    assert "differs" not in await stage.type("Page", "a\n\nb")

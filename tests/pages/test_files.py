@@ -79,3 +79,11 @@ async def test_a_download_without_end_is_stopped(stage):
         text = await stage.do("wait", ms=300)
     assert "was not saved: it is over 256 MiB" in text
     assert not list(stage.bot.files_folder.glob("*"))
+
+
+async def test_a_drop_zone_takes_a_file_and_a_folder_input_is_refused(stage, files):
+    await stage.show("""<p ondragover="event.preventDefault()" ondrop="event.preventDefault();
+        event.dataTransfer.files[0].text().then(text => this.after(text))">Drop</p>
+        <input type=file webkitdirectory>""")
+    assert "a inside" in await stage.do("upload", path="a.txt", ref=stage.ref("Drop"))
+    await stage.refusal("no_file_input", "upload", path="a.txt")

@@ -2,6 +2,8 @@
 
 import struct
 
+import pytest
+
 SAY = "<p id=log></p><script>const say = text => log.append(text + ';')</script>"
 
 
@@ -60,17 +62,22 @@ async def test_a_ref_is_stale_after_navigation_even_where_the_page_is_the_same(s
     await stage.click("Go")
 
 
-async def test_a_row_reused_for_other_data_makes_its_refs_stale(stage):
-    await stage.show(f"""<ul><li><button id=a onclick="this.remove()">Delete Ann</button>
-        <li><span id=b>Cy</span> <button onclick="this.parentNode.remove()">Delete</button></ul>
-        {stage.listener}""")
-    await stage.later("a.textContent = 'Delete Bob'; b.textContent = 'Di'")
+@pytest.mark.parametrize(
+    "row",
+    [
+        "<li><button>Delete {}</button>",
+        "<div><span>Active</span> <span>{}</span> <p><button>Delete</button></p></div>",
+        "<li>Order {} <a href=#>Delete</a>",
+    ],
+)
+async def test_a_row_reused_for_other_data_makes_its_refs_stale(stage, row):
+    await stage.show(f"<ul id=l>{row.format(1001)}{row.format(1002)}</ul>{stage.listener}")
+    first, second = (control.ref for control in stage.results[-1].controls())
+    await stage.later("""const texts = document.createTreeWalker(l, NodeFilter.SHOW_TEXT);
+        while (texts.nextNode()) texts.currentNode.data = texts.currentNode.data.replace(1001, 7)""")
     await stage.do("observe", find="no such words")
-    for name in ("Delete Ann", "Delete"):
-        await stage.refusal("stale_ref", "click", ref=stage.ref(name))
-    text = await stage.read()
-    assert "Delete Bob" in text
-    assert "Di [" in text
+    await stage.refusal("stale_ref", "click", ref=first)
+    await stage.do("click", ref=second)
 
 
 async def test_a_ref_keeps_working_under_the_name_last_shown(stage):
@@ -174,3 +181,48 @@ async def test_a_still_tab_behind_another_is_pictured_and_paints(stage, make_bot
     await stage.do("wait", ms=1200)
     assert (await stage.call("screenshot")).images
     assert "drawn" in await stage.click("Go")
+
+
+async def test_a_card_is_clicked_beside_the_control_at_its_middle(stage):
+    await stage.show(f"""{SAY}<div style="cursor:pointer;width:200px;padding:30px" onclick="say('card')">
+        Card <span onclick="say('delete'); event.stopPropagation()" style="padding:30px">Del</span>
+        </div>""")
+    assert "card;" in await stage.click("Card Del")
+
+
+async def test_a_button_that_leaving_a_field_enables_or_moves_is_still_clicked(stage):
+    await stage.show(f"""<input title=A onchange="b.disabled = false">
+        <input title=B onblur="this.after(document.createElement('h1'), 'Too short')">
+        <p><button id=b disabled onclick="say('saved')">Save</button>{SAY}""")
+    for count, name in enumerate("AB", 1):
+        await stage.type(name, "x")
+        assert "saved;" * count in await stage.click("Save")
+
+
+async def test_a_control_far_down_a_tall_frame_in_a_pane_is_reached(stage):
+    inner = "<p style='height:1700px'></p><button onclick='this.append(1)'>Go</button>"
+    frame = stage.site.page(inner, other=True)
+    await stage.show(f"<div style='height:200px;overflow:auto'><iframe height=2000 src={frame}>")
+    assert '"Go1"' in await stage.click("Go")
+
+
+async def test_targets_without_a_plain_box_are_reached(stage):
+    await stage.show(f"""{SAY}<a href=#x style="display:contents" onclick="say('link')">Loose</a>
+        <svg><circle r=40 cx=50 cy=50 fill=none stroke=red stroke-width=6 aria-label=Ring
+        onclick="say('ring')" /></svg><p style="position:relative">
+        <input type=checkbox title=Drawn style="opacity:0;pointer-events:none">
+        <span style="position:absolute;left:0;width:30px;height:30px"
+        onclick="this.previousElementSibling.click()"></span></p>
+        <p><a href=#y style="pointer-events:none">Off</a>""")
+    assert "link;" in await stage.click("Loose")
+    assert "ring;" in await stage.click("Ring")
+    assert "checked" in await stage.fill({"Drawn": True})
+    await stage.refusal("disabled", "click", ref=stage.ref("Off"))
+
+
+async def test_a_pane_that_starts_at_its_end_reports_what_is_left(stage):
+    await stage.show("""<div aria-label=Chat style="height:200px;overflow:auto;display:flex;
+        flex-direction:column-reverse"><div style="height:900px;flex:none">old</div></div>""")
+    assert "600 px more" in await stage.do(
+        "scroll", direction="up", amount=100, ref=stage.ref("Chat")
+    )

@@ -56,3 +56,20 @@ async def test_a_shown_password_is_hidden_in_screenshots(stage):
         pictures.append((await stage.call("screenshot", ref=stage.ref("It"))).images)
     assert pictures[0]
     assert pictures[0] == pictures[1]
+
+
+async def test_a_code_in_boxes_or_echoed_with_spaces_is_not_told(stage):
+    boxes = "<input maxlength=1>" * 7
+    await stage.show(f"""<div><input maxlength=1 title=It autocomplete=one-time-code>{boxes}</div>
+        <p id=echo></p><script>oninput = ({{target, data}}) => {{
+        echo.append(data + ' '); target.nextElementSibling?.focus() }}</script>""")
+    await stage.type("It", SECRET)
+    text = await stage.read()
+    assert text.count("filled") == 8
+    assert "8 3 6" not in text
+
+
+async def test_a_user_name_that_equals_a_short_password_does_not_give_it_away(stage):
+    await stage.show("<input title=User><input type=password title=It>")
+    await stage.fill({"It": "admin", "User": "admin"})
+    assert 'textbox "User" value="admin"' in await stage.read()

@@ -288,3 +288,18 @@ async def test_a_strict_content_policy_changes_nothing(stage):
     await stage.do("open", url=url)
     assert 'value="x"' in await stage.type("It", "x")
     await stage.do("screenshot", marks=True)
+
+
+async def test_like_items_under_one_listener_each_have_a_ref(stage):
+    await stage.show("""<div onclick="this.after('chose ' + event.target.innerText)">
+        <div class=item>One</div><div class="item new">Two</div></div>
+        <table onclick="this.after('day ' + event.target.innerText)"><tr><td>1<td>2<td>3</table>""")
+    assert "chose Two" in await stage.click("Two")
+    assert "day 3" in await stage.click("3")
+
+
+async def test_what_style_alone_says_is_kept(stage):
+    text = await stage.show("""<s>$20</s> $19<sup>99</sup><p><b>5</b><b style="margin-left:9px">7</b>
+        <div style="height:0;overflow:hidden"><div><p style="position:fixed;top:99px">Chat</div></div>
+        <nav style="translate:-110%">no1</nav><div role=dialog aria-modal=true></div>""")
+    assert text.endswith("\n(struck out: $20) $19^99\n5 7\nChat")

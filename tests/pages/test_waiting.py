@@ -117,3 +117,21 @@ async def test_a_notice_that_came_and_went_is_told(stage):
     show = "document.body.insertAdjacentHTML('beforeend', '<p id=t role=status>Saved')"
     await stage.show(page(f"{show}; await sleep(200); t.remove()"))
     assert 'Shown briefly: "Saved"' in await stage.click("Go")
+
+
+async def test_work_that_passes_through_a_frame_and_back_is_waited_for(stage):
+    frame = stage.site.page(
+        "<script>onmessage = () => fetch('/slow?delay=200').then(() => top.postMessage(0, '*'))"
+        "</script>",
+        other=True,
+    )
+    back = f"onmessage = () => fetch('/slow?delay=200').then(() => {DRAW})"
+    await stage.show(page("frames[0].postMessage(0, '*')", back) + f"<iframe src={frame}>")
+    assert "drawn" in await stage.click("Go")
+
+
+async def test_a_label_that_changes_back_and_a_timer_left_running_are_told(stage):
+    await stage.show(page("b.textContent = 'Copied'; await sleep(200); b.textContent = 'Go'"))
+    assert 'Shown briefly: "Copied"' in await stage.click("Go")
+    await stage.show(page("await sleep(2000)"))
+    assert "set a timer" in await stage.click("Go")

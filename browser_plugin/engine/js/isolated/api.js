@@ -1,12 +1,12 @@
 // What the Host may call. A refusal comes back as a value, to keep it apart from a fault.
 const operations = {
-  observe, arm, disarm, reach, throughFrame, settle, checkLanding, nextHumanInput,
-  openField, guardField, focusField, readField, afterKey, choose, pick, refuseUnchecking,
+  observe, arm, disarm, reach, throughFrame, settle, checkLanding, followPress, nextHumanInput,
+  openField, guardField, focusField, readField, closeField, driftedFields, afterKey, choose, pick, refuseUnchecking,
   findFileInput, holdSubmits,
   scrollPane, dressForPicture, undress, partBox, adoptRoot, likelyHosts,
   ...humanOperations,
   foundFileInput: () => fileInput,
-  takesSeveral: (input) => input.multiple,
+  takes: (input) => (input.webkitdirectory ? "folder" : input.multiple ? "several" : "one"),
   focusedNumber: () => (document.hasFocus() && recordOf.get(focusedElement())?.number) || null,
   isBusy: () => page.busy,
   scrolled: () => scrolling?.(),
@@ -23,7 +23,7 @@ const refused = (error) => {
 };
 
 watchSecrets(document);
-watchPointer();
+watchInput();
 globalThis.botharness = (name, ...args) => {
   try {
     const result = operations[name](...args);

@@ -20,7 +20,7 @@ function connect({ relatedTarget: carrier }) {
   for (const interest in listeners) {
     on(interest, (event) => listeners[interest].add(event.relatedTarget));
   }
-  for (const flag of ["busy", "observes", "loop", "deferred", "ticking"]) {
+  for (const flag of ["busy", "observes", "loop", "timer", "deferred", "ticking"]) {
     on(flag, () => (page[flag] = true));
   }
   on("idle", () => {

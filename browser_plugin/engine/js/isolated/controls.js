@@ -75,22 +75,44 @@ const isMostOf = (part, control) => areaOf(part) > areaOf(control) / 4 || squash
 const LISTS = words("ul ol table tbody");
 const INVITING = words("pointer grab move");
 
+const CLICK_MARKS = words("aria-sort data-action hx-get hx-post hx-delete");
+
+function holdsItems(element, tag, invites) {
+  if (LISTS.has(tag)) return true;
+  const [first, ...others] = element.children;
+  if (tag === "tr" || !others.length || (invites && first.textContent && getComputedStyle(first).display === "inline")) return false;
+  const kind = (child) => child.classList[0] ?? Object.keys(child.dataset ?? {})[0];
+  return !!kind(first) && others.every((child) => tagOf(child) === tagOf(first) && kind(child) === kind(first));
+}
+
+const isItem = (element, items) => (typeof items === "string" ? matches(element, items) : parentNode(element) === items);
+const isRowOfDays = (row) => row.cells.length > 2 && [...row.cells].every((cell) => cell.textContent.trim().length < 3);
+
 function informalRole(element, tag, names, here, around) {
   if (names.includes("draggable") && element.draggable && tag !== "img") return "draggable";
   const invites = here.cursor !== around.cursor && INVITING.has(here.cursor);
-  let clicks = listensTo("click", element, names);
-  // A list that listens does so for its items.
-  if (clicks && LISTS.has(tag)) [clicks, here.delegated] = [false, true];
-  if (here.delegated && (tag === "li" || tag === "tr")) [clicks, here.delegated] = [true, false];
-  if ((invites && !here.delegated) || clicks) {
+  let clicks = listensTo("click", element, names) || names.some((name) => CLICK_MARKS.has(name));
+  // What listens around like items does so for them.
+  if (clicks && !here.inControl && holdsItems(element, tag, invites)) {
+    here.delegated = LISTS.has(tag) ? "li,tr" : element;
+    return null;
+  }
+  if (here.delegated && isItem(element, here.delegated)) {
+    here.delegated = tag === "tr" && isRowOfDays(element) ? element : null;
+    clicks = !here.delegated;
+  }
+  const isIcon = here.inClickable && INVITING.has(here.cursor) && names.includes("aria-label");
+  if ((invites && !here.delegated) || clicks || isIcon) {
     if (isViewport(element) || (here.inControl && (!clicks || isMostOf(element, here.inControl)))) return null;
     here.invites = invites;
+    here.inClickable = true;
     return invites && here.cursor !== "pointer" ? "draggable" : "clickable";
   }
   if (here.inControl) return null;
   if (listensTo("drop", element, names)) return isViewport(element) ? null : "droppable";
   if (styles.triggers.has(element) || listensTo("hover", element, names)) return isViewport(element) ? null : "hoverable";
-  return names.includes("tabindex") && element.tabIndex >= 0 && !element.firstElementChild ? "clickable" : null;
+  if (!names.includes("tabindex")) return null;
+  return attribute(element, "role") === "gridcell" || (element.tabIndex >= 0 && !element.firstElementChild) ? "clickable" : null;
 }
 
 function writeInformal(element, tag, role, here) {
@@ -100,7 +122,7 @@ function writeInformal(element, tag, role, here) {
   const container = role === "clickable" ? !here.invites && (nested || shown.length > 300) && tag !== "tr" : shown.length > 300;
   const { width, height } = boxOf(element);
   const needless = role === "droppable" ? false : container || (nested && !shown && role !== "draggable");
-  if (needless || (!width && !height)) return putBack(tokens);
+  if (needless || (!width && !height && here.display !== "contents")) return putBack(tokens);
   const name = informalName(element, role);
   out.push(controlToken(element, role, name, here.disabled ? " disabled" : ""));
   if (nested || tag === "tr" || tokens.some((token) => token.includes(BREAK)) || !bare(name).includes(bare(shown))) {

@@ -32,8 +32,8 @@ function composedParent(node) {
   const parent = parentNode(node);
   if (parent instanceof ShadowRoot) return parent.host;
   if (!(parent instanceof Element)) return null;
-  const slots = rootOf(parent)?.querySelectorAll("slot") ?? [];
-  return [...slots].find((slot) => slot.assignedNodes().includes(node)) ?? parent;
+  const slots = closedRoots.get(parent)?.querySelectorAll("slot") ?? [];
+  return node.assignedSlot ?? [...slots].find((slot) => slot.name === (node.slot ?? "")) ?? parent;
 }
 
 function closest(node, test) {

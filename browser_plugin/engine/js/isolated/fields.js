@@ -3,6 +3,7 @@ const PICKER_FORMATS = {
   date: "2027-01-31", time: "13:45", "datetime-local": "2027-01-31T13:45", month: "2027-01",
   week: "2027-W05", color: "#ff8800", range: "a number",
 };
+const PLAIN_KEYS = 8;
 const invalid = (message) => new Refusal("invalid_value", message);
 const listed = (labels) => shorten(labels.map((label) => JSON.stringify(label)).join(", "), 2000);
 
@@ -16,25 +17,30 @@ function kindOf(element, role) {
   return isTextField(element) ? "text" : null;
 }
 
+// A widget with a field's role may only wrap the real one.
+const innerField = (element, role) =>
+  (TEXT_ROLES.has(role) && !kindOf(element, role) && [...(rootOf(element) ?? element).querySelectorAll("input,textarea")].find(isTextField)) || element;
+
 async function openField(target) {
-  const element = resolve(target);
+  const element = innerField(resolve(target), target.role);
   const kind = kindOf(element, target.role);
   if (!kind) {
     const tool = element.type === "file" ? "browser_upload" : "browser_click, then browser_press_key if need be";
     throw new Refusal("not_editable", `${target.ref} is a ${target.role} that holds no value to set. Use ${tool}.`);
   }
   if (isReadOnly(element)) throw new Refusal("read_only", `${target.ref} is read-only, and was left as it is.`);
-  const point = await reach(target, { enabled: true });
+  const point = await reach(target, { enabled: true, anywhere: element !== resolve(target) });
   field = { element, kind, ref: target.ref, role: target.role };
   const heard = kind === "text" && heardOnPath("keys", element);
-  const wantsClick = kind === "text" && (listensTo("click", element) || target.role === "combobox" || element.isContentEditable);
+  const wantsClick = kind === "text" && !isEditorField(element) && (listensTo("click", element) || target.role === "combobox" || element.isContentEditable);
   const before = readField();
+  field.before = before.value;
   if (kind === "text" && !wantsClick) focusField();
   return { kind, point, heard, wantsClick, line: isInput(element), ...before };
 }
 
 function guardField() {
-  acting.guard = { element: field.element, ref: field.ref, landed: false, refusal: null };
+  guard(field.element, field.ref);
 }
 
 // Puts the caret in the field, with its text selected.
@@ -48,26 +54,51 @@ function focusField() {
   if (field.element.select) field.element.select();
   else getSelection().selectAllChildren(field.element);
   page.deferred = false;
-  const typedInto = field;
+  const typedInto = (acting.typing = field);
   field.element.addEventListener("input", () => (typedInto.tookInput = true), { once: true });
 }
 
-function readField() {
-  const { element, kind } = field;
+function readField({ element, kind, tookInput, strayed } = field) {
   if (kind === "toggle") return { value: checkedState(element), secret: false };
-  if (kind === "select") return { value: [...element.selectedOptions].map(optionLabel).join(", "), secret: false };
+  if (kind === "select") return { value: [...element.selectedOptions].map(optionLabel).join(", "), secret: isSecretChoice(element) };
+  // A page may draw the field anew as it is typed into.
+  if (!element.isConnected && isTextField(focusedElement() ?? document.documentElement)) element = focusedElement();
   const focused = isWithin(focusedElement(), element);
-  // A field of tags or a terminal takes its input and empties itself.
-  const consumed = kind === "text" && field.tookInput && !element.value && element.type !== "number";
-  return { value: valueOf(element).toWellFormed(), secret: isSecret(element), focused, consumed };
+  // An editor's hidden field takes its input and empties itself.
+  const consumed = !!tookInput && isEditorField(element);
+  return { value: valueOf(element).toWellFormed(), secret: isSecret(element), focused, consumed, strayed: !!strayed };
 }
 
-// Lets a page that reacts to a key a moment later do so before the next one.
-async function afterKey() {
+// Reads the field back. `leave` first takes the focus out, as going on to the next field would,
+// and `stay` then returns it, for a key that may follow.
+function closeField(leave, stay) {
+  const { element, kind, role } = field;
+  acting.typing = null;
+  const { focused } = readField();
+  if (leave && focused && kind === "text" && role !== "combobox" && element.select) {
+    element.blur();
+    if (stay && focusedElement() === document.body) element.focus({ preventScroll: true });
+  }
+  const read = { ...readField(), focused };
+  (acting.filled ??= new Map()).set(element, { ...field, value: read.value });
+  return read;
+}
+
+// The fields that the page has changed since they were read back.
+function driftedFields() {
+  const filled = [...(acting.filled?.values() ?? [])].filter(({ element }) => element.isConnected);
+  return filled
+    .map((one) => ({ ...readField(one), ref: one.ref, entered: one.value, before: one.before }))
+    .filter(({ value, entered, consumed }) => value !== entered && !consumed);
+}
+
+// Lets a page that reacts to a key a moment later do so before the next one. Says whether the
+// next key needs that too: not once several have changed nothing but the text.
+async function afterKey(typed) {
   const { deferred } = page;
   page.deferred = false;
   if (deferred) await nextFrame().then(() => pause());
-  return deferred;
+  return !!deferred && (typed.length < PLAIN_KEYS || field.element.value !== typed);
 }
 
 function announce(element) {
@@ -80,11 +111,13 @@ function findOption(select, wanted) {
   const choices = () => `The choices are ${listed(options.map(optionLabel))}.`;
   const label = squash(wanted);
   let found = options.filter((option) => optionLabel(option) === label || option.value === wanted);
+  const [, by, exact] = wanted.match(/^(label|value)=(.*)$/s) ?? [];
+  if (!found.length && by) found = options.filter((option) => (by === "label" ? optionLabel(option) : option.value) === exact);
   if (!found.length) found = options.filter((option) => optionLabel(option).toLowerCase() === label.toLowerCase());
   if (!found.length) throw invalid(`${field.ref} has no option ${JSON.stringify(wanted)}. ${choices()}`);
   if (found.some((option) => option.value !== found[0].value)) {
     const pairs = found.map((option) => `${JSON.stringify(optionLabel(option))} (value ${JSON.stringify(option.value)})`);
-    throw invalid(`${JSON.stringify(wanted)} could mean ${pairs.join(" or ")}. Give a label or value that only one has. ${choices()}`);
+    throw invalid(`${JSON.stringify(wanted)} could mean ${pairs.join(" or ")}. Say which, as "label=${wanted}" or "value=${wanted}". ${choices()}`);
   }
   if (found[0].matches(":disabled")) throw invalid(`The option ${JSON.stringify(wanted)} is disabled. ${choices()}`);
   return found[0];
@@ -131,17 +164,14 @@ function findFileInput(target) {
   const inputs = target ? [resolve(target)] : lastRoots.flatMap((root) => [...root.querySelectorAll("input:enabled")]);
   const found = inputs.filter((input) => input.type === "file");
   if (found.length > 1) throw new Refusal("invalid_arguments", "The page has several file inputs. Give the ref of one.");
-  if (target && isDisabled(inputs[0])) throw new Refusal("disabled", `${target.ref} is disabled. Do what enables it first.`);
+  if (target && isDisabled(inputs[0])) throw disabled(target.ref);
   return !!(fileInput = found[0]);
 }
 
 // Until the action ends, no form is submitted by a click that was only meant to open a chooser.
 function holdSubmits(target) {
   const action = acting;
-  const hold = (event) => {
-    if (acting !== action || action.over) return;
-    event.preventDefault();
-    event.stopImmediatePropagation();
-  };
-  resolve(target).form?.getRootNode().addEventListener("submit", hold, { capture: true, once: true });
+  const hold = (event) => acting === action && !action.over && swallow(event);
+  resolve(target).getRootNode().addEventListener("submit", hold, { capture: true, once: true });
+  navigation.addEventListener("navigate", hold, { once: true });
 }

@@ -11,6 +11,22 @@ const NEEDS_TIDYING = /[\0-\x1f\x7f\u00a0\u00ad\u200b\u2028\u2029\u2060\ufeff]| 
 const flowing = (text) => text.replace(INVISIBLE, "").replace(/[\t\n\u00a0\u2028\u2029]/g, " ");
 const preformatted = (text) => text.replace(INVISIBLE, "").replaceAll("\n", BREAK).replaceAll(" ", SPACE);
 
+const isWide = (...lengths) => lengths.some((length) => parseFloat(length) > 2);
+
+// Keeps what the page says by style alone: a raised figure, a struck price, a gap between words.
+function inContext(text, around) {
+  const { style, tag } = around;
+  const before = walk.lastText;
+  walk.lastText = around;
+  if (around.inControl) return text;
+  if (tag === "sup" && /^[\w+−-]/.test(text)) return "^" + text;
+  if (tag === "del" || tag === "s" || (/\d/.test(text) && style.textDecorationLine.includes("line-through"))) {
+    return ` (struck out: ${text.trim()}) `;
+  }
+  const touches = before && before !== around && /^\w/.test(text) && /\w/.test(out.at(-1)?.at(-1) ?? "");
+  return touches && isWide(style.marginLeft, style.paddingLeft, before.style.marginRight, before.style.paddingRight) ? " " + text : text;
+}
+
 function render(tokens) {
   return tokens
     .join("")

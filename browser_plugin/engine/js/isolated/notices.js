@@ -6,9 +6,9 @@ const noticeWatcher = new MutationObserver((changes) => {
   const touched = changes.slice(0, 200).flatMap(({ target, addedNodes }) => [target, ...addedNodes].slice(0, 10));
   for (const node of new Set(touched)) {
     const element = node instanceof Element ? node : node.parentElement;
-    const notice = element && Element.prototype.closest.call(element, NOTICE);
+    const notice = element && (acting.pressed?.contains(element) ? acting.pressed : Element.prototype.closest.call(element, NOTICE));
     const text = notice && isRendered(notice) && boxOf(notice).width > 1 && squash(notice.innerText ?? "");
-    if (text) notices.set(notice, text);
+    if (text && !(notice === acting.pressed && text === acting.pressedText)) notices.set(notice, text);
   }
 });
 
@@ -18,6 +18,9 @@ function watchNotices() {
 }
 
 function vanishedNotices() {
-  const gone = ([notice]) => !isRendered(notice, FULLY) || !squash(notice.innerText ?? "");
+  const gone = ([notice]) =>
+    notice === acting.pressed
+      ? squash(notice.innerText ?? "") === acting.pressedText
+      : !isRendered(notice, FULLY) || !squash(notice.innerText ?? "");
   return [...notices].filter(gone).slice(-3).map(([, text]) => text.toWellFormed());
 }

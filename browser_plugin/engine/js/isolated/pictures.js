@@ -21,7 +21,7 @@ function drawMarks(prefix, whole) {
   layer.style.cssText = "all:initial;position:absolute;left:0;top:0;pointer-events:none";
   const marks = layer.attachShadow({ mode: "closed" });
   for (const { number, element } of records.values()) {
-    const box = element.deref()?.isConnected && boxesOf(element.deref())[0]?.box;
+    const box = element.deref()?.isConnected && recordOf.get(element.deref()).number === number && boxesOf(element.deref())[0]?.box;
     if (!box || (!whole && (box.bottom < 0 || box.top > innerHeight))) continue;
     const mark = marks.appendChild(document.createElement("div"));
     mark.style.cssText = `position:absolute;outline:1px solid #d10050;left:${box.left + scrollX}px;top:${box.top + scrollY}px;width:${box.width}px;height:${box.height}px`;

@@ -9,20 +9,50 @@ function describe(element) {
   return `<${tagOf(cover)}${id ? ` ${shorten(id, 40)}` : ""}>${text && ` ${JSON.stringify(text)}`}`;
 }
 
+const controlAt = (hit, own = () => false) =>
+  closest(hit, (node) => own(node) || controlRole(node, tagOf(node)) || recordOf.get(node)?.role === "clickable");
+
+// A field's own decoration: a floating label, a drawn checkbox, or an editor over its hidden field.
+function decorates(hit, field) {
+  if (!(isInput(field) || tagOf(field) === "textarea") || INPUT_ROLES[field.type] === "button") return false;
+  const wrapper = closest(field, (node) => isWithin(hit, node));
+  if (!wrapper || isViewport(wrapper) || wrapper.querySelectorAll("input,textarea,select,button").length !== 1) return false;
+  if (isEditorField(field)) return wrapper.contains(field) && !isWithin(wrapper, field);
+  return wrapper === field.parentElement && hit !== wrapper && matches(hit, "span,i,svg,svg *,label");
+}
+
 // A hit counts if it is on the target or on its label, and not on another control inside them.
 function reaches(hit, element) {
   const own = (node) => node === element || (tagOf(node) === "label" && node.control === element);
-  const first = closest(hit, (node) => own(node) || controlRole(node, tagOf(node)));
-  return !!first && own(first);
+  const first = controlAt(hit, own);
+  if (first && (own(first) || (tagOf(first) === "a" && first.href === element.href && attribute(first, "href").length > 1))) return true;
+  const isDrawing = first === hit && isDisguised(element, tagOf(element));
+  return !!hit && (!first || isDrawing || isWithin(element, first) || isEditorField(element)) && decorates(hit, element);
+}
+
+function contentBoxes(element) {
+  const range = new Range();
+  range.selectNodeContents(element);
+  return [...range.getClientRects()].map((box) => ({ box, holder: composedParent(element) }));
+}
+
+// A line or a ring is not at the middle of its box.
+function strokeBoxes(shape) {
+  return [0.5, 0.25, 0.75].map((along) => {
+    const { x, y } = shape.getPointAtLength(shape.getTotalLength() * along).matrixTransform(shape.getScreenCTM());
+    return { box: new DOMRect(x - 1, y - 1, 2, 2), holder: shape };
+  });
 }
 
 function visibleBoxes(element) {
   const labels = [...(element.labels ?? [])];
   const parts = boxOf(element).width && boxOf(element).height ? [] : [...element.querySelectorAll("*")].slice(0, 20);
-  return [element, ...labels, ...parts]
+  const boxes = [element, ...labels, ...parts]
     .filter((one) => isRendered(one, { visibilityProperty: true }))
-    .flatMap((one) => [...one.getClientRects()].map((box) => ({ box, holder: one })))
-    .filter(({ box }) => box.width > 1 && box.height > 1);
+    .flatMap((one) => [...one.getClientRects()].map((box) => ({ box, holder: one })));
+  if (getComputedStyle(element).display === "contents") boxes.push(...contentBoxes(element));
+  if (element instanceof SVGGeometryElement && isRendered(element)) boxes.push(...strokeBoxes(element));
+  return boxes.filter(({ box }) => box.width > 1 && box.height > 1);
 }
 
 function areaBoxes(area) {
@@ -69,7 +99,11 @@ async function isMoving(element) {
 
 async function tryToReach(target, { enabled, anywhere }, lastTry) {
   const element = resolve(target);
-  if (enabled && isDisabled(element)) return new Refusal("disabled", `${target.ref} is disabled. Do what enables it first.`);
+  if (enabled && isDisabled(element)) {
+    // A person's press would take the focus out of a field, and many forms only then enable.
+    if (isTextField(focusedElement() ?? element)) focusedElement()?.blur();
+    return disabled(target.ref);
+  }
   const [first] = boxesOf(element);
   if (!first) return new Refusal("not_visible", `${target.ref} is not visible now. Observe the page, and open what holds it.`);
   // What never stops moving is still tried: the guard on the click itself catches a miss.
@@ -82,12 +116,15 @@ async function tryToReach(target, { enabled, anywhere }, lastTry) {
     found = findPoint(element, accepts);
   }
   // A wrapper that its inner control fills, such as a tab around a link, is operated through it.
-  if (!found.point && isWithin(found.cover, element)) found = findPoint(element, isWithin);
+  const inner = !found.point && isWithin(found.cover, element) && controlAt(found.cover);
+  if (inner && squash(inner.textContent) === squash(element.textContent)) found = findPoint(element, isWithin);
   if (found.point) return found.point;
+  if (getComputedStyle(element).pointerEvents === "none" && isWithin(element, found.cover)) return disabled(target.ref);
   if (!found.cover) return new Refusal("not_visible", `${target.ref} cannot be scrolled into view. Open what holds it.`);
   return coveredBy(found.cover, target.ref);
 }
 
+const disabled = (ref) => new Refusal("disabled", `${ref} is disabled. Do what enables it first.`);
 const coveredBy = (cover, ref) =>
   new Refusal("covered", `${ref} is covered by ${describe(cover)}, so nothing was done. Close or move that first.`);
 
@@ -99,8 +136,9 @@ async function reach(target, options) {
     const outcome = await tryToReach(target, options, lastTry);
     if (!(outcome instanceof Refusal)) {
       const element = resolve(target);
-      if (options.guard) acting.guard = { element, ref: target.ref, landed: false, refusal: null };
-      return { ...outcome, scrolled: acting.scrolled };
+      if (options.guard) guard(element, target.ref);
+      const focused = focusedElement();
+      return { ...outcome, scrolled: acting.scrolled, blurs: !!focused && focused !== element && isTextField(focused) };
     }
     await nextFrame();
     if (lastTry || action.over) throw outcome;
@@ -129,7 +167,17 @@ async function throughFrame(frameId, point, ref) {
     const late = performance.now() > deadline;
     if (hit === owner && (late || !moving)) return { x, y, scrolled: point.scrolled || tries > 0 };
     if (late) throw coveredBy(hit ?? document.documentElement, ref);
-    if (tries === 0) bringIntoView(owner, "center");
-    else if (!hit) scrollBy({ left: x - innerWidth / 2, top: y - innerHeight / 2, behavior: "instant" });
+    if (hit !== owner) centre(owner, place);
   }
+}
+
+// Scrolls each pane around a frame until a point of it is at that pane's middle.
+function centre(owner, place) {
+  for (let pane = composedParent(owner); pane; pane = composedParent(pane)) {
+    if (pane !== document.scrollingElement && !SCROLLS.test(getComputedStyle(pane).overflow)) continue;
+    const box = pane === document.scrollingElement ? new DOMRect(0, 0, innerWidth, innerHeight) : boxOf(pane);
+    const { x, y } = place();
+    pane.scrollBy({ left: x - box.x - box.width / 2, top: y - box.y - box.height / 2, behavior: "instant" });
+  }
+  acting.scrolled = true;
 }

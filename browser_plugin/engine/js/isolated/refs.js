@@ -5,35 +5,16 @@ const collected = new FinalizationRegistry((number) => records.delete(number));
 let lastNumber = 0;
 
 const INFORMAL_ROLES = words("clickable hoverable draggable droppable scrollable");
-const ROW = "tr,li,[role=row],[role=listitem]";
-
-// Lists reuse their rows: a plain "Delete" means whatever its row begins with. Digits are
-// left out, because counters and clocks change in rows that stay what they were.
-function rowSubject(element) {
-  const row = element.parentElement?.closest(ROW);
-  if (!row) return "";
-  const texts = document.createTreeWalker(row, NodeFilter.SHOW_TEXT);
-  while (texts.nextNode()) {
-    const { data, parentElement } = texts.currentNode;
-    if (/\p{L}/u.test(data) && !parentElement.closest("button,select,textarea,[contenteditable]")) {
-      return element.contains(parentElement) ? "" : squash(data.replace(/\d+/g, ""));
-    }
-  }
-  return "";
-}
-
-const subjectOf = (element, role) => (role === "button" || role === "checkbox" ? rowSubject(element) : "");
 
 function numberFor(element, role) {
-  const subject = subjectOf(element, role);
   let record = recordOf.get(element);
-  if (record?.subject !== subject) {
-    records.delete(record?.number);
-    record = { number: ++lastNumber, subject, element: new WeakRef(element) };
+  if (!record || (record.mark && !keepsMark(record.mark))) {
+    record = { number: ++lastNumber, element: new WeakRef(element), mark: rowMark(element, role) };
     recordOf.set(element, record);
     records.set(record.number, record);
     collected.register(element, record.number);
-  }
+  } else if (role !== "link") record.mark ??= rowMark(element, role);
+  record.role = role;
   return record.number;
 }
 
@@ -45,7 +26,7 @@ function resolve({ ref, number, role, name }) {
   if (!element?.isConnected) throw stale("is no longer on the page");
   const informal = INFORMAL_ROLES.has(role);
   if (!informal && controlRole(element, tagOf(element)) !== role) throw stale(`is no longer a ${role}`);
-  if (subjectOf(element, role) !== record.subject) throw stale("is in a row that now shows something else");
+  if (recordOf.get(element) !== record || (record.mark && !keepsMark(record.mark))) throw stale("is in a row that now shows something else");
   if (!isRendered(element, { visibilityProperty: true })) return element; // It has no name to compare.
   const current = (informal ? informalName(element, role) : nameOf(element, role)).toWellFormed();
   if (name !== null && current !== name) throw stale(`has changed: it is now named ${JSON.stringify(current)}`);

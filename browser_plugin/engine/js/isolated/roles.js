@@ -17,7 +17,12 @@ const INPUT_ROLES = {
 const isInput = (element) => element instanceof HTMLInputElement;
 const isTextField = (element) =>
   isInput(element) ? TEXT_TYPES.has(element.type) : tagOf(element) === "textarea" || element.isContentEditable === true;
-const isEditingHost = (element) => element.isContentEditable === true && !element.parentElement?.isContentEditable;
+const isEditingHost = (element) => element.isContentEditable === true && (element === document.body || !element.parentElement?.isContentEditable);
+
+// Code editors and terminals draw their own text, and take keys through a field that is not seen.
+const isEditorField = (element) =>
+  tagOf(element) === "textarea" && listensTo("keys", element) && isRendered(element, { visibilityProperty: true }) &&
+  (getComputedStyle(element).opacity === "0" || element.parentElement?.clientHeight === 0);
 
 function nativeRole(element, tag) {
   switch (tag) {
@@ -54,10 +59,12 @@ function controlRole(element, tag, names = attributeNames(element)) {
 function valueOf(element) {
   if (typeof element.value === "string") return element.value;
   if (!element.isContentEditable) return squash(element.innerText ?? "");
-  const lines = [...element.childNodes];
-  const byLine = lines.length && lines.every((node) => node.nodeType === 1 && node.matches("div,p"));
-  const text = (node) => node.innerText.replace(/\n$/, "").replaceAll("\u00a0", " ");
-  return byLine ? lines.map(text).join("\n") : text(element);
+  const isLine = (node) => node.nodeType === 1 && node.matches("div,p");
+  const nodes = [...element.childNodes].filter((node) => node.nodeType === 3 || (node.nodeType === 1 && isRendered(node)));
+  const text = (node) => (node.innerText ?? node.data ?? "").replace(/\n$/, "").replaceAll("\u00a0", " ");
+  // `innerText` would count an empty line twice, and put one between paragraphs.
+  const lines = nodes.filter((node) => isLine(node) || /\S/.test(node.textContent));
+  return lines.some(isLine) && lines.slice(1).every(isLine) ? lines.map(text).join("\n") : text(element);
 }
 
 const isDisabled = (element) =>
@@ -73,10 +80,19 @@ function checkedState(element) {
 const quote = (text) => JSON.stringify(text.toWellFormed()).replace(/(\[.*) "$/, '$1\\u0020"').replaceAll(" ", SPACE);
 const optionLabel = (option) => squash(option.label);
 
+const MOST_OPTIONS = 300;
+
+function optionsState(options) {
+  const shown = [...options].filter((option) => !option.hidden);
+  const labels = shown.slice(0, MOST_OPTIONS).map((option) => (optionLabel(option) || option.value) + (option.disabled ? " (disabled)" : ""));
+  if (shown.length > MOST_OPTIONS) labels.push(`(${shown.length - MOST_OPTIONS} more)`);
+  return ` options=${quote(labels.join(" | "))}`;
+}
+
 function selectStates(select) {
   const chosen = [...select.selectedOptions].map(optionLabel).join(", ");
-  const labels = [...select.options].filter((option) => !option.hidden).map(optionLabel);
-  return ` value=${quote(chosen)}${select.multiple ? " multiple" : ""} options=${quote(labels.join(" | "))}`;
+  const value = isSecretChoice(select) ? (select.value ? " filled" : "") : ` value=${quote(chosen)}`;
+  return value + (select.multiple ? " multiple" : "") + optionsState(select.options);
 }
 
 function fieldStates(element, name) {
@@ -86,6 +102,7 @@ function fieldStates(element, name) {
   else if (value) states = ` value=${quote(value)}`;
   const placeholder = squash(attribute(element, "placeholder") ?? "");
   if (!value && placeholder && placeholder !== name) states += ` placeholder=${quote(placeholder)}`;
+  if (element.list) states += optionsState(element.list.options);
   return states + (isReadOnly(element) ? " readonly" : "");
 }
 
@@ -118,6 +135,7 @@ function statesOf(element, tag, role, name, names, disabled) {
   if (role !== "link") {
     states = valueStates(element, tag, role, name);
     if (tag === "summary") states += element.parentNode.open ? " expanded" : " collapsed";
+    if (element === walk.active) states += " active";
     if (element.required) states += " required";
     if (element.validationMessage && matches(element, ":user-invalid")) {
       states += secretFields.has(element) ? " invalid" : ` invalid=${quote(element.validationMessage)}`;

@@ -36,7 +36,10 @@ function scrollPane(target, direction, amount) {
     if (under && heardOnPath("wheel", under)) return { wheel: point, distance };
   }
   pane.scrollBy({ [side]: distance, behavior: "instant" });
-  const left = () => (forward ? pane["scroll" + size] - pane["client" + size] - Math.abs(pane[offset]) : Math.abs(pane[offset]));
+  const { flexDirection, direction: writing } = getComputedStyle(pane);
+  // A pane that starts at its far end counts down from zero.
+  const reversed = vertical ? flexDirection === "column-reverse" : (writing === "rtl") !== (flexDirection === "row-reverse");
+  const left = () => (forward !== reversed ? pane["scroll" + size] - pane["client" + size] - Math.abs(pane[offset]) : Math.abs(pane[offset]));
   scrolling = () => ({ moved: Math.round(Math.abs(pane[offset] - before)), left: Math.max(0, Math.floor(left())) });
   return {};
 }

@@ -1,10 +1,10 @@
 // One action, from just before its input until what it caused has finished.
 const LONGEST_TRANSITION = 1000;
+const LONGEST_REFRESH = 2000;
 const MOVES_OR_REVEALS = /opacity|visib|display|transform|translate|scale|rotate|height|width|top|left|right|bottom|margin|grid|flex|clip/i;
-const POINTER_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
 
 // A new document counts as an action's work until it first settles.
-let acting = { guard: null, scrolled: false, seen: new WeakSet() };
+let acting = { arrived: true, guard: null, scrolled: false, seen: new WeakSet() };
 
 function affectsLayout(animation) {
   const properties = animation.transitionProperty ?? Object.keys(Object.assign({}, ...animation.effect.getKeyframes()));
@@ -13,29 +13,11 @@ function affectsLayout(animation) {
 
 const animations = () => lastRoots.flatMap((root) => root.getAnimations());
 
-// The page may change between the hit test and the press. Then the press goes nowhere.
-function guardPointer(event) {
-  const { guard } = acting;
-  if (!guard || !event.isTrusted) return;
-  if (event.type === "pointerdown" && !guard.landed && !guard.refusal) {
-    const hit = elementAt(event.clientX, event.clientY);
-    guard.landed = isWithin(hit, guard.element) || reaches(hit, guard.element);
-    if (!guard.landed) guard.refusal = coveredBy(hit ?? document.documentElement, guard.ref);
-  }
-  if (!guard.refusal) return;
-  event.preventDefault();
-  event.stopImmediatePropagation();
-}
-
-function watchPointer() {
-  for (const type of POINTER_EVENTS) addEventListener(type, guardPointer, true);
-}
-
 function arm() {
   hostInput = true;
-  watchPointer(); // `document.open` drops the window's listeners.
+  watchInput(); // `document.open` drops the window's listeners.
   acting = { guard: null, scrolled: false, seen: new WeakSet(animations().map((one) => one.effect?.target ?? one)) };
-  page.busy = page.loop = page.deferred = page.ticking = false;
+  page.busy = page.timer = page.loop = page.deferred = page.ticking = false;
   watchNotices();
   tellPage("arm");
 }
@@ -43,19 +25,12 @@ function arm() {
 function disarm() {
   hostInput = false;
   acting.over = true;
-  acting.guard = null;
+  acting.guard = acting.typing = null;
   page.busy = false;
   page.onIdle?.();
   noticeWatcher.disconnect();
   notices.clear();
   tellPage("disarm");
-}
-
-function checkLanding() {
-  const { guard } = acting;
-  acting.guard = null;
-  if (!guard || guard.landed) return;
-  throw guard.refusal ?? new Refusal("missed", `The click did not arrive at ${guard.ref}. Observe the page before trying again.`);
 }
 
 function newTransitions() {
@@ -68,9 +43,15 @@ function newTransitions() {
   return started.map((animation) => animation.finished.catch(() => {}));
 }
 
+// How long a page that has just arrived says that it will wait before it goes elsewhere.
+function refreshDelay() {
+  const content = acting.arrived && document.querySelector("meta[http-equiv=refresh i]:not(noscript *)")?.content;
+  return /^[\s\d.]+[;,]\s*\S/.test(content) ? parseFloat(content) * 1000 : Infinity;
+}
+
 async function settle(limit) {
   hostInput = false;
-  acting.guard = null;
+  acting.guard = acting.typing = null;
   const deadline = performance.now() + limit;
   const timer = new TaskController();
   const timeUp = scheduler.postTask(() => {}, { delay: limit, signal: timer.signal }).catch(() => {});
@@ -81,10 +62,11 @@ async function settle(limit) {
       await pause();
       const waits = round < 4 ? newTransitions() : [];
       if (page.busy) waits.push(new Promise((done) => (page.onIdle = done)));
-      if (!waits.length) return acting.downloads ? "downloading" : page.loop ? "updating" : "still";
+      if (round === 0 && refreshDelay() <= LONGEST_REFRESH) waits.push(pause(refreshDelay() + 500));
+      if (!waits.length) return { worked: round > 0, download: !!acting.downloads, loop: !!page.loop, timer: !!page.timer };
       await Promise.race([Promise.all(waits), timeUp]);
     }
-    return "limit";
+    return { limit: true };
   } finally {
     timer.abort();
   }

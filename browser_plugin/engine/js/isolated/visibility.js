@@ -13,9 +13,13 @@ function willAppear(element, style) {
   return inFlow && parseFloat(style.transitionDuration) > 0 && boxOf(element).top >= innerHeight;
 }
 
-const isShrunk = ({ transform, clipPath }) =>
-  (transform !== "none" && /^matrix\((0, 0,|[^,]+, [^,]+, 0, 0,)/.test(transform)) ||
-  (clipPath !== "none" && /^(inset\((50%\)|.*100%)|circle\(0(px|%))/.test(clipPath));
+function isTransformedAway(element, style) {
+  const { transform, clipPath } = style;
+  if (clipPath !== "none" && /^(inset\((50%\)|.*100%)|circle\(0(px|%))/.test(clipPath)) return true;
+  if (transform === "none" && style.scale === "none" && style.translate === "none") return false;
+  const { width, height } = boxOf(element);
+  return (!width && element.offsetWidth > 0) || (!height && element.offsetHeight > 0) || isOutOfSight(element, style);
+}
 
 const hidesSides = (element, style) => /hidden|clip/.test(style.overflowX) && element.scrollWidth > element.clientWidth + 2;
 const scrollsByScript = (element) => listensTo("wheel", element);
@@ -35,7 +39,7 @@ function isCollapsed(element, style) {
   const thin = element.clientWidth <= 1 && style.overflowX !== "visible";
   if (!flat && !thin) return false;
   // Such a box does not clip what is positioned against something outside it.
-  const escapes = (inner) => /fixed|absolute/.test(getComputedStyle(inner).position) && !element.contains(inner.offsetParent);
+  const escapes = (inner) => getComputedStyle(inner).position === "absolute" && !element.contains(inner.offsetParent);
   return ![...element.children].some(escapes);
 }
 
@@ -54,12 +58,14 @@ function isBackdrop(element) {
 
 // Given the dialogs that a walk met, finds the one that blocks the page, with or without ARIA.
 function blockingModal(dialogs, hasLayers) {
-  const declared = dialogs.filter((dialog) => matches(dialog, ":modal,[aria-modal=true]"));
+  const declared = dialogs.filter((dialog) => matches(dialog, ":modal,[aria-modal=true]:not(:empty)"));
   if (!declared.length && !hasLayers) return null;
   const middle = elementAt(innerWidth / 2, innerHeight / 2);
   if (declared.length) return closest(middle, (node) => declared.includes(node)) ?? declared.at(-1);
   const backdrop = closest(elementAt(2, innerHeight / 3), isBackdrop);
   if (!backdrop) return null;
   if (dialogs.length) return dialogs.at(-1);
+  // A tint over a page's opening picture scrolls away.
+  if (getComputedStyle(backdrop).position !== "fixed" && document.scrollingElement.scrollHeight > boxOf(backdrop).height + 2) return null;
   return isWithin(middle, backdrop) ? backdrop : closest(middle, (node) => /fixed|absolute/.test(getComputedStyle(node).position));
 }

@@ -4,6 +4,8 @@ const CHILDLESS = words("input select textarea img video audio");
 const FRAMES = words("iframe frame object embed");
 const PICTURES = words("img svg progress meter");
 const CELL_ROLES = words("cell gridcell columnheader rowheader");
+// What is only clipped, and not made transparent, still shows its fixed descendants.
+const CLIPPED = "clipped";
 const DEEPEST = 1500;
 const frameIds = new WeakMap();
 
@@ -14,13 +16,15 @@ function visit(node, around) {
   const type = nodeType(node);
   if (type === 1) return visitElement(node, around);
   if (type !== 3 || !around.shown) return;
-  const { data } = node;
+  let { data } = node;
   const blank = !/\S/.test(data);
   if (!blank && (around.tiny ??= around.style.fontSize === "0px")) return;
+  if (NEEDS_TIDYING.test(data)) {
+    around.preformatted ??= around.style.whiteSpaceCollapse !== "collapse";
+    data = around.preformatted ? preformatted(data) : blank ? " " : flowing(data);
+  }
+  out.push(blank ? data : inContext(data, around));
   if (!blank) walk.written++;
-  if (!NEEDS_TIDYING.test(data)) return void out.push(data);
-  around.preformatted ??= around.style.whiteSpaceCollapse !== "collapse";
-  out.push(around.preformatted ? preformatted(data) : blank ? " " : flowing(data));
 }
 
 function visitElement(element, around) {
@@ -31,22 +35,25 @@ function visitElement(element, around) {
   if (display === "none") return;
   if (tag === "br") return void out.push("\n");
   const here = {
-    style, display, shown: true, veiled: around.veiled, disabled: around.disabled, top: around.top,
+    tag, style, display, shown: true, veiled: around.veiled, disabled: around.disabled, top: around.top,
     depth: around.depth + 1, inControl: around.inControl, cursor: style.cursor, preformatted: undefined, tiny: undefined,
-    frame: null, row: false, invites: false, delegated: around.delegated,
+    frame: null, row: false, invites: false, delegated: around.delegated, inClickable: around.inClickable,
   };
   if (!isRendered(element, FULLY) && !lookCloser(element, tag, here)) return;
   const position = display === "inline" ? "static" : style.position; // Placing an element makes it a block.
   if (position === "absolute" || position === "fixed") {
-    if (isOutOfSight(element, style)) here.veiled = true;
-    else walk.layers.set(element, [out.length]);
+    if (isOutOfSight(element, style)) here.veiled ||= CLIPPED;
+    else {
+      if (position === "fixed" && here.veiled === CLIPPED) here.veiled = false;
+      walk.layers.set(element, [out.length]);
+    }
   }
   let pane = false;
   if (display !== "inline") {
     if (around.frame && position !== "fixed") clipToFrame(element, here, around.frame);
-    if (isShrunk(style)) here.veiled = true;
+    if (isTransformedAway(element, style)) here.veiled = true;
     if (style.overflow !== "visible" && !isViewport(element) && !CHILDLESS.has(tag)) {
-      if (isCollapsed(element, style)) here.veiled = true;
+      if (isCollapsed(element, style)) here.veiled ||= CLIPPED;
       pane = scrollsDown(element, style) || (tag !== "pre" && scrollsAcross(element, style)) || scrollsByScript(element);
       here.frame = !pane && hidesSides(element, style) ? { box: boxOf(element), depth: here.depth } : null;
     }
@@ -104,7 +111,7 @@ function writeElement(element, tag, here, around, pane) {
   const written = walk.written;
   const prefix = edge && !here.inControl ? prefixOf(element, tag, declared, here.style) : "";
   if (prefix) out.push(prefix);
-  const operable = here.shown || (here.veiled && isDisguised(element, tag) && isOperable(element));
+  const operable = here.shown || (here.veiled && (isDisguised(element, tag) ? isOperable(element) : isEditorField(element)));
   const role = operable && controlRole(element, tag, names);
   if (pane && !role) out.push(controlToken(element, "scrollable", informalName(element, "scrollable"), ""), edge);
   if (role) writeControl(element, tag, role, names, here);
@@ -116,6 +123,9 @@ function writeElement(element, tag, here, around, pane) {
     else writeContent(element, tag, here);
   }
 
+  if (declared === "progressbar" && here.shown && names.includes("aria-valuenow")) {
+    writeText(` (progress ${attribute(element, "aria-valuenow")} of ${attribute(element, "aria-valuemax") ?? 100}) `);
+  }
   if (prefix && walk.written === written) out[start] = "";
   if (cell) out.push(cellText(out.splice(start)), element.nextElementSibling ? " | " : " ");
   if (edge) out.push(edge);
@@ -181,6 +191,8 @@ function observe(prefix, part) {
   const start = part ? partAround(resolve(part), part.role) : document.documentElement;
   out = [];
   walk = { prefix, written: 0, controls: 0, anchored: !!part, layers: new Map(), dialogs: [], roots: [], custom: [] };
+  walk.active = focusedElement()?.ariaActiveDescendantElement;
+  tellPage("survey");
   styles = { generated: new Set(), triggers: new Set(), unreadable: false };
   labelIndex = new Map();
   listNumbers = new Map();
@@ -193,7 +205,7 @@ function observe(prefix, part) {
     const modal = span ? render(out.splice(span[0], span[1] - span[0], "\n")) : null;
     const unanchored = scrollY > 0 && !walk.anchored;
     return {
-      text: render(out), modal, title: squash(document.title).toWellFormed(), secrets: [...secretValues].map((one) => one.toWellFormed()),
+      text: render(out), modal, title: squash(document.title).toWellFormed(), secrets: [...secretValues.keys()].map((one) => one.toWellFormed()),
       notices: vanishedNotices(),
       parsed: document.readyState !== "loading",
       scrolled: unanchored ? scrollY / document.scrollingElement.scrollHeight : 0,

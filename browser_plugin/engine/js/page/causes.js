@@ -1,6 +1,7 @@
 // Follows which asynchronous work descends from the current action. Work whose ancestor began
 // before the action (a poll, a stream, an animation) is background, and is never waited for.
 const LONGEST_TIMER = 1000;
+const NOTABLE_TIMER = 3000;
 const LOOP_GRACE = 700;
 const LOOP_GRACE_ON_LOAD = 150;
 const MICROTASK_DEPTH = 40;
@@ -33,7 +34,8 @@ function cause() {
   const source = event && targetOf(event);
   for (let i = 0; source && i < FEEDS.length; i++) {
     if (!isA(FEEDS[i], source)) continue;
-    return FEEDS[i] === MessagePort ? lastPost.job : (jobOfFeed.get(source) ?? BACKGROUND);
+    if (FEEDS[i] === MessagePort) return lastPost.job;
+    return jobOfFeed.get(source)?.held ? jobOfFeed.get(source) : BACKGROUND;
   }
   return action;
 }
@@ -54,7 +56,11 @@ function endless(job, delay, grace) {
 
 // Starts a job that settling waits for, if the action caused it.
 function begin(key, { delay = 0, repeats = 0, grace = 0, parent = action && cause() } = {}) {
-  if (!action || parent.action !== action || delay > LONGEST_TIMER) return BACKGROUND;
+  if (!action || parent.action !== action) return BACKGROUND;
+  if (delay > LONGEST_TIMER) {
+    if (delay < NOTABLE_TIMER && !repeats && action.grace === LOOP_GRACE) signal("timer");
+    return BACKGROUND;
+  }
   const job = { action, parent, key, repeats, began: now(), held: true };
   if (endless(job, delay, grace || action.grace)) {
     signal("loop");

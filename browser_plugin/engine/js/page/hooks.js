@@ -1,6 +1,6 @@
 // Runs in the page's own world before its scripts, which may later replace any built-in:
 // whatever is needed afterwards is captured here.
-const { apply, getOwnPropertyDescriptor, defineProperty } = Reflect;
+const { apply, construct, getOwnPropertyDescriptor, defineProperty } = Reflect;
 const { Event, FocusEvent, Proxy, Element, ShadowRoot } = window;
 const unbound = (method) => (self, ...args) => apply(method, self, args);
 const getter = (type, name) => unbound(getOwnPropertyDescriptor(type.prototype ?? type, name).get);

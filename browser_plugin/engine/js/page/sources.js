@@ -55,8 +55,9 @@ function trackPromises(owner, names, keyOf = () => ({}), options = undefined) {
   for (const name of names.split(" ")) {
     wrap(owner, name, (native, self, args) => {
       const promise = apply(native, self, args);
-      // A request that may outlive its page is a report, whose answer nobody awaits.
-      const job = name === "fetch" && args[1]?.keepalive ? BACKGROUND : begin(keyOf(self, args), options);
+      const job = begin(keyOf(self, args), options);
+      // A request that may outlive its page is most often a report, whose answer nobody awaits.
+      if (name === "fetch" && args[1]?.keepalive) endAfter(job, REPLY_WAIT / 2);
       const resume = () => (enter(job), end(job));
       return then(
         promise,
@@ -114,6 +115,25 @@ function expectMessage(feed, wait, parent) {
 }
 after(WebSocket.prototype, "send", (socket) => expectMessage(socket, REPLY_WAIT));
 after(Worker.prototype, "postMessage", (worker) => expectMessage(worker, REPLY_WAIT));
+
+window.EventSource = new Proxy(EventSource, {
+  __proto__: null,
+  construct(native, args, kind) {
+    const source = construct(native, args, kind);
+    expectMessage(source, REPLY_WAIT);
+    return source;
+  },
+});
+
+// A script that loads a picture outside the document is waiting for it.
+const isConnected = getter(Node, "isConnected");
+const imageSource = getOwnPropertyDescriptor(HTMLImageElement.prototype, "src");
+after(imageSource, "set", (image) => {
+  if (!action || isConnected(image)) return;
+  trackUntil(image, {}, "load", "error");
+  endAfter(jobOfFeed.get(image), REPLY_WAIT);
+});
+defineProperty(HTMLImageElement.prototype, "src", imageSource);
 
 // Frameworks schedule their rendering through message ports.
 after(MessagePort.prototype, "postMessage", (port) => {
