@@ -56,11 +56,13 @@ def _difference(before: str, after: str) -> tuple[list[str], list[str]]:
     # A line has only changed if its refs, or without any its place, are among the new lines'.
     refs = notation.controls("\n".join(line for _, line in added))
     places = Counter(place for place, line in added if not notation.controls(line))
+    words = {notation.plain(line) for _, line in added} if removed else set()
     gone = []
     for place, line in removed:
         own = notation.controls(line)
         places[place] -= not own
-        if refs.keys().isdisjoint(own) if own else places[place] < 0:
+        unmatched = refs.keys().isdisjoint(own) if own else places[place] < 0
+        if unmatched and notation.plain(line) not in words:
             gone.append(line)
     came = new if old_kept != new_kept else [line for _, line in added]
     return [line for line in came if line], [line for line in gone if line]

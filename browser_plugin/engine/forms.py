@@ -123,7 +123,7 @@ def _compare(ref: str, before: str, wanted: str, now: Json) -> Entered:
     if now.get("strayed"):
         raise BrowserError(
             "value_refused",
-            f"The page took the focus from {ref}, which holds {_holds(now)}. The rest was not typed.",
+            f"The page took the focus from {ref}, which holds {_holds(now)}. Typing stopped there.",
         )
     if now["value"] == wanted or now.get("consumed"):
         return Entered()

@@ -186,8 +186,9 @@ async def test_editors_and_fields_behind_their_decoration_take_text(stage):
     await stage.show("""<div style="position:relative"><div style="height:0;overflow:hidden">
         <textarea title=Code onkeydown=0 oninput="drawn.append(value); value = ''"></textarea></div>
         <pre id=drawn style="height:60px;margin:0"></pre></div>
-        <p style="position:relative"><input title=Mail><span style="position:absolute;inset:0">E</span>
-        </p><iframe srcdoc="<body title=Page><script>document.designMode = 'on'</script>"></iframe>""")
+        <p style="position:relative"><input title=Mail>
+        <span style="position:absolute;inset:0">E</span>
+        </p><iframe srcdoc="<body title=Page><script>document.designMode = 'on'</script>">""")
     assert "\nabc" in await stage.type("Code", "abc")
     assert 'value="a@b"' in await stage.type("Mail", "a@b")
     assert "differs" not in await stage.type("Page", "a\n\nb")

@@ -74,7 +74,7 @@ async def test_a_row_reused_for_other_data_makes_its_refs_stale(stage, row):
     await stage.show(f"<ul id=l>{row.format(1001)}{row.format(1002)}</ul>{stage.listener}")
     first, second = (control.ref for control in stage.results[-1].controls())
     await stage.later("""const texts = document.createTreeWalker(l, NodeFilter.SHOW_TEXT);
-        while (texts.nextNode()) texts.currentNode.data = texts.currentNode.data.replace(1001, 7)""")
+        for (let text; text = texts.nextNode(); ) text.data = text.data.replace(1001, 7)""")
     await stage.do("observe", find="no such words")
     await stage.refusal("stale_ref", "click", ref=first)
     await stage.do("click", ref=second)
@@ -184,7 +184,8 @@ async def test_a_still_tab_behind_another_is_pictured_and_paints(stage, make_bot
 
 
 async def test_a_card_is_clicked_beside_the_control_at_its_middle(stage):
-    await stage.show(f"""{SAY}<div style="cursor:pointer;width:200px;padding:30px" onclick="say('card')">
+    await stage.show(f"""{SAY}<div style="cursor:pointer;width:200px;padding:30px"
+        onclick="say('card')">
         Card <span onclick="say('delete'); event.stopPropagation()" style="padding:30px">Del</span>
         </div>""")
     assert "card;" in await stage.click("Card Del")

@@ -299,7 +299,9 @@ async def test_like_items_under_one_listener_each_have_a_ref(stage):
 
 
 async def test_what_style_alone_says_is_kept(stage):
-    text = await stage.show("""<s>$20</s> $19<sup>99</sup><p><b>5</b><b style="margin-left:9px">7</b>
-        <div style="height:0;overflow:hidden"><div><p style="position:fixed;top:99px">Chat</div></div>
+    text = await stage.show("""<s>$20</s> $19<sup>99</sup>
+        <p><b>5</b><b style="margin-left:9px">7</b>
+        <div style="height:0;overflow:hidden"><div>
+        <p style="position:fixed;top:99px">Chat</div></div>
         <nav style="translate:-110%">no1</nav><div role=dialog aria-modal=true></div>""")
     assert text.endswith("\n(struck out: $20) $19^99\n5 7\nChat")

@@ -18,6 +18,8 @@ function inContext(text, around) {
   const { style, tag } = around;
   const before = walk.lastText;
   walk.lastText = around;
+  // Python masks secrets inside other text, but only those that are not plain words.
+  if (secretValues.size && text.trim().length > 3 && secretValues.has(text.trim())) return " ••• ";
   if (around.inControl) return text;
   if (tag === "sup" && /^[\w+−-]/.test(text)) return "^" + text;
   if (tag === "del" || tag === "s" || (/\d/.test(text) && style.textDecorationLine.includes("line-through"))) {

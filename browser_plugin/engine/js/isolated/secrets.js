@@ -47,7 +47,7 @@ function isSecret(field, name = nameOf(field, "textbox")) {
   const value = valueOf(field);
   if (!secretFields.has(field) && !repeatsSecret(value) && !looksSecret(field, name)) return false;
   secretFields.add(field);
-  if (value.length > 3) secretValues.set(value, field);
+  if (value.length > 2) secretValues.set(value, field);
   return true;
 }
 
