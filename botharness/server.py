@@ -43,7 +43,8 @@ class BoundedSocket(WebSocketProtocol):  # type: ignore[misc]
     def onConnect(self, request: ConnectionRequest) -> object:
         # Here, since an application can only refuse with 403, which tells a Bot its token is wrong.
         if not origins.host_is_ours(request.headers.get("host", "")):
-            raise ConnectionDeny(400, "Unknown host name: see the public_url setting")
+            reason = "Unknown host name: see the public_url setting"
+            raise ConnectionDeny(400, reason)  # type: ignore[no-untyped-call]
         return super().onConnect(request)
 
     def unsent(self) -> int:
@@ -130,8 +131,15 @@ class HostServer(Server):  # type: ignore[misc]
             while protocol.channel and _unsent(protocol.channel.transport) > MIB:
                 await asyncio.sleep(0.005)
 
+    def _applications(self, kind: type) -> list[asyncio.Task[None]]:
+        of_kind = (each for peer, each in self.connections.items() if isinstance(peer, kind))
+        return [task for each in of_kind if (task := each.get("application_instance"))]
+
     async def end_applications(self) -> None:
-        tasks = [t for c in self.connections.values() if (t := c.get("application_instance"))]
+        # Django's handler, once cancelled, leaves tasks behind that end in a logged traceback.
+        if requests := self._applications(WebRequest):
+            await asyncio.wait(requests, timeout=2)
+        tasks = self._applications(object)
         for task in tasks:
             task.cancel()
         if tasks:

@@ -24,7 +24,7 @@ LIMITS = (5, 20, 50)
 _recorded_refusals = Allowance(per_second=1 / 60, burst=100)
 
 
-class Handler(AxesDatabaseHandler):  # type: ignore[misc]
+class Handler(AxesDatabaseHandler):
     """Axes has one limit for all that it counts by."""
 
     def get_failures(self, request: HttpRequest, credentials: Credentials = None) -> int:
