@@ -156,6 +156,12 @@ async def test_a_name_finds_one_button_while_the_live_view_is_open(human, bot, o
     assert (await asking).ok
 
 
+async def test_a_bot_added_on_the_command_line_joins_the_list(host, human, open_ui):
+    page, name = await open_ui(human), unique("bot")
+    await asyncio.to_thread(host.run, "bot", "add", name)
+    await expect(page.get_by_role("link", name=name)).to_be_visible()
+
+
 async def test_a_new_token_is_confirmed_copied_and_not_shown_again(host, human, bot, open_ui):
     page = await open_ui(human, f"/bots/{bot.name}/", permissions=["clipboard-read"])
     await button(page, "Rotate token").click()
