@@ -40,9 +40,12 @@ class Files(Tool):
             return Result(listing)
         path = await call.uploadable(asked)
         size, text = await asyncio.to_thread(self._read, path)
+        note = ""
         if text is None:
             text = await pdf.text(path, self.offset, limits.FILE_TEXT_CHARS + 1)
-        return Result(self._part(text), audit=file_rules.facts(path, size))
+        elif "\ufffd" in text:
+            note = "(Each \ufffd stands for bytes that are not UTF-8.)\n"
+        return Result(note + self._part(text), audit=file_rules.facts(path, size))
 
     def _read(self, path: Path) -> tuple[int, str | None]:
         """The file's size, and the text from `offset` on unless it is a PDF."""

@@ -119,3 +119,8 @@ async def test_the_hosts_home_can_never_be_shared(bot, human, tmp_path):
         refusal = await human.post(f"/bots/{bot.name}/folders/", {"path": str(path)})
         assert "never be shared" in refusal.text
     assert await human.folders(bot) == []
+
+
+async def test_text_that_is_not_utf_8_is_said_to_be_so(bot):
+    await bot.put_file("prices.csv", "£5".encode("cp1252"))
+    assert "not UTF-8" in (await bot.do("browser_files", path="prices.csv")).text
