@@ -16,7 +16,7 @@ def _bundle(folder: str, names: str) -> str:
     return f'(() => {{"use strict"; const CHANNEL = "{_CHANNEL}";\n{body}\n}})();'
 
 
-PAGE = _bundle("page", "hooks hints causes sources")
+PAGE = _bundle("page", "hooks hints react causes sources")
 ISOLATED = _bundle(
     "isolated",
     "dom bridge secrets styles roles names rows refs visibility layout walk controls "

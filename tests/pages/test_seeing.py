@@ -305,3 +305,10 @@ async def test_what_style_alone_says_is_kept(stage):
         <p style="position:fixed;top:99px">Chat</div></div>
         <nav style="translate:-110%">no1</nav><div role=dialog aria-modal=true></div>""")
     assert text.endswith("\n(struck out: $20) $19^99\n5 7\nChat")
+
+
+async def test_handlers_that_react_keeps_on_an_element_give_it_a_ref(stage):
+    text = await stage.show("""<div id=root><p id=a>Press</p><p id=b>Plain</p></div><script>
+        root._reactListening1 = true; root.addEventListener('dragexit', () => {});
+        a.__reactProps$1 = {onMouseDown() {}}; b.__reactProps$1 = {}</script>""")
+    assert text.endswith('\n[e1 clickable "Press"]\nPlain')

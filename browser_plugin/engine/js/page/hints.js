@@ -35,31 +35,3 @@ for (const owner of [window, Document.prototype, HTMLElement.prototype, SVGEleme
 for (const observer of [IntersectionObserver, ResizeObserver]) {
   after(observer.prototype, "observe", () => signal("observes"));
 }
-
-// React listens at its root, and keeps each element's own handlers in a property.
-const REACT_HANDLERS = { onMouseDown: "mousedown", onPointerDown: "pointerdown", onDoubleClick: "dblclick", onContextMenu: "contextmenu", onMouseEnter: "mouseenter", onMouseOver: "mouseover", onDrop: "drop" };
-const { ownKeys } = Reflect;
-const selectAll = unbound(Document.prototype.querySelectorAll);
-const startsWith = unbound(String.prototype.startsWith);
-let reactProperty = "";
-
-function findReactProperty(elements) {
-  for (let i = elements.length - 1; i >= 0; i -= 1 + (elements.length >> 6)) {
-    const keys = ownKeys(elements[i]);
-    for (let k = 0; k < keys.length; k++) if (typeof keys[k] === "string" && startsWith(keys[k], "__reactProps$")) return keys[k];
-  }
-  return "";
-}
-
-listen(carrier, "survey", () => {
-  const keys = ownKeys(document);
-  let usesReact = false;
-  for (let k = 0; k < keys.length; k++) usesReact ||= typeof keys[k] === "string" && startsWith(keys[k], "_reactListening");
-  if (!usesReact) return;
-  const elements = selectAll(document, "body *");
-  reactProperty ||= findReactProperty(elements);
-  for (let i = 0; reactProperty && i < elements.length; i++) {
-    const properties = elements[i][reactProperty];
-    for (const name in properties) if (properties[name] && name[0] === "o" && REACT_HANDLERS[name]) report(elements[i], REACT_HANDLERS[name]);
-  }
-});
