@@ -125,7 +125,7 @@ def _wait(result: Any, state: str, seconds: float) -> str:
         if lease.path.exists() and not lease.is_held():
             lease.end()
             # Or the task ended between those two looks, and its result is there.
-            return states.SUCCESS if result.successful() else states.FAILURE
+            return str(states.SUCCESS if result.successful() else states.FAILURE)
         time.sleep(0.02)
     return now
 

@@ -120,20 +120,28 @@ class Passage:
             raise BrowserError(error.code, error.message) from None
 
     async def _in_browser(self, tool: Tool) -> Result:
-        bot, freshness = self.bot, self.bot.authority.freshness
+        bot = self.bot
         async with bot.host.pool.use(bot.profile) as browser:
             # Storing the row and starting the browser both took time.
             self._check(tool)
             self.call.stage = Stage.RUNNING
             seat = self._seat = browser.seat(bot.owner, self.session.id)
-            self.url, epoch = seat.url, freshness.epoch
+            self.url, epoch = seat.url, bot.authority.freshness.epoch
             try:
                 result = await tool.run(self)
+            except BrowserError as error:
+                # That a page is frozen is all there is to see, and only an action can replace it.
+                if error.code == "timeout":
+                    self._count_observation(tool, epoch)
+                raise
             finally:
                 self.session.url = seat.url
-        if tool.kind is Kind.OBSERVE and self.call.abortion is None:
-            freshness.observed(self.session.id, epoch)
+        self._count_observation(tool, epoch)
         return result
+
+    def _count_observation(self, tool: Tool, began_in: int) -> None:
+        if tool.kind is Kind.OBSERVE and self.call.abortion is None:
+            self.bot.authority.freshness.observed(self.session.id, began_in)
 
     async def _fall_silent(self, tool: Tool) -> None:
         """The next call must not start while an aborted one's input is still on its way."""
