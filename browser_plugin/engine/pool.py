@@ -191,7 +191,8 @@ class Pool:
         for run in [run for run in self._runs.values() if run.usable and not run.users]:
             if self._with_human(run.profile):
                 self.touch(run.profile)
-            if (wait := run.used_at + self.config.idle_stop_seconds - monotonic()) > 0:
+            used_at = max(run.used_at, run.browser.tabs.human_used_at() if run.browser else 0)
+            if (wait := used_at + self.config.idle_stop_seconds - monotonic()) > 0:
                 waits.append(wait)
             else:
                 run.ask_to_stop("idle")

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Iterator
+from time import monotonic
 
 from browser_plugin.engine.cdp import Json, Session
 from browser_plugin.engine.errors import BrowserError
@@ -34,6 +35,7 @@ class Tabs:
         # Chrome announces a tab before it answers the request that made it.
         self._unclaimed: dict[str, Session] = {}
         self._opening = 0
+        self._human_tab_moved_at = 0.0
         # A tab that is being closed may still open popups, which must go with it.
         self._closing: set[str] = set()
         root.on("Target.attachedToTarget", self._attached)
@@ -55,6 +57,10 @@ class Tabs:
 
     def of(self, owner: Owner) -> list[Tab]:
         return [tab for tab in self._by_target.values() if tab.owner is owner]
+
+    def human_used_at(self) -> float:
+        """When a Human last used Chrome's own window, as far as can be seen."""
+        return max([self._human_tab_moved_at, *(tab.human_inputs.last_at for tab in self)])
 
     def holding(self, frame_id: str) -> Tab | None:
         return next((tab for tab in self._by_target.values() if tab.frames.get(frame_id)), None)
@@ -157,6 +163,8 @@ class Tabs:
     def _retitled(self, event: Json) -> None:
         target = event["targetInfo"]
         tab = self._by_target.get(target["targetId"])
+        if not tab and self._runtime.has_window:
+            self._human_tab_moved_at = monotonic()
         # Chrome titles a page by its address until it has a title.
         if tab and target["title"] not in target["url"]:
             tab.retitle(target["title"])

@@ -1,5 +1,7 @@
 """What a tab needs when Chrome has a real window, which a Human may also use."""
 
+from time import monotonic
+
 from browser_plugin.engine.cdp import Json, Reply, Session
 from browser_plugin.engine.frame import World
 from browser_plugin.engine.targets.protocol import Runtime
@@ -31,12 +33,13 @@ class HumanInputs:
 
     def __init__(self) -> None:
         self.count = 0
+        self.last_at = 0.0
         self._page_asked = False
 
     def watch(self, world: World) -> None:
         def heard(reply: Reply) -> None:
             if not reply.exception():
-                self.count += 1
+                self._note()
                 self.watch(world)
 
         world.send("nextHumanInput", deadline=A_YEAR).add_done_callback(heard)
@@ -46,5 +49,9 @@ class HumanInputs:
 
     def navigating(self, *, main_frame: bool, by_bot: bool) -> None:
         # If neither the Bot nor the page asked, it was the address bar or its buttons.
-        self.count += main_frame and not (by_bot or self._page_asked)
+        if main_frame and not (by_bot or self._page_asked):
+            self._note()
         self._page_asked = False
+
+    def _note(self) -> None:
+        self.count, self.last_at = self.count + 1, monotonic()

@@ -25,3 +25,8 @@ Ref = Annotated[str, Field(min_length=1, max_length=40)]
 Url = Annotated[str, Field(min_length=1, max_length=32_000)]
 Words = Annotated[str, Field(max_length=2000, pattern=r"\S"), BeforeValidator(_as_text)]
 Text = Annotated[str, Field(max_length=500_000), BeforeValidator(_as_text)]
+Paths = Annotated[
+    list[str],
+    Field(min_length=1, max_length=50),
+    BeforeValidator(_as_list, json_schema_input_type=str | list[str]),
+]

@@ -1,13 +1,13 @@
 """Tools that enter text, values and files."""
 
-from typing import Annotated, Any
+from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from browser_plugin.engine import forms, keyboard, keys, uploads
 from browser_plugin.engine.acting import act
 from browser_plugin.tools import file_rules
-from browser_plugin.tools.page.arguments import Ref, Text
+from browser_plugin.tools.page.arguments import Paths, Ref, Text
 from browser_plugin.tools.tool import Call, Result, Tool
 
 
@@ -84,12 +84,11 @@ class Upload(Tool):
 
     name = "browser_upload"
 
-    path: str | Annotated[list[str], Field(min_length=1, max_length=50)]
+    path: Paths
     ref: Ref | None = Field(None, description="The file input, or the button that opens it")
 
     async def run(self, call: Call) -> Result:
-        names = [self.path] if isinstance(self.path, str) else self.path
-        paths = [await call.uploadable(name) for name in names]
+        paths = [await call.uploadable(name) for name in self.path]
         files = [file_rules.facts(path, path.stat().st_size) for path in paths]
         chooser = call.seat.current().chooser
         told = await act(call.seat, lambda step: uploads.upload(step, paths, self.ref, chooser))
