@@ -16,7 +16,7 @@ async def test_a_newcomer_runs_the_demo_from_the_first_page_to_the_audit(make_ho
     await button(page, "Allow once").click()
     await button(page, "Open").click()
     modal = page.get_by_role("dialog")
-    await expect(button(modal, "Paper & Pine")).to_be_visible()
+    await expect(button(modal, "Tab: Paper & Pine")).to_be_visible()
     await expect(modal.get_by_text("Please sign in as guest")).to_be_visible(timeout=90_000)
     await button(modal, "Enable Human interaction").click()
     await expect(modal.get_by_label("Type into the page")).to_be_focused()

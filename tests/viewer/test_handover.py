@@ -29,7 +29,7 @@ async def test_a_human_signs_in_for_a_bot_and_hands_back(bot, site, open_ui):  #
     await page.keyboard.press("Tab")
     await paste(page, PASSWORD)
     await page.keyboard.press("Enter")
-    await expect(button(modal, "Account")).to_be_visible()
+    await expect(button(modal, "Tab: Account")).to_be_visible()
     assert await posted(site, inside) == ["user=Ada&password=c0rrect+h%C3%B6rse%21"]
     assert not asking.done()
 

@@ -34,6 +34,8 @@ async def test_the_view_waits_for_the_browser_and_then_follows_the_bot(make_bot,
     await view.until(lambda: [tab["title"] for tab in view.state["tabs"]] == ["One", "Two"])
     await bot.do("browser_tabs", action="close")
     await view.until(lambda: view.url == first and colour(view.jpeg) == "red")
+    await bot.open(second)
+    await view.until(lambda: view.url == second and colour(view.jpeg) == "blue")
 
     await bot.human.stop_browser(bot)
     assert await view.closed() == 4410
@@ -137,5 +139,5 @@ async def test_watching_does_not_hold_off_the_idle_stop_but_driving_does(
     await view.drive()
     await view.send("go", url=site.page("<script>setTimeout(alert, 2000)</script>"))
     await view.prompt("alert")
-    await view.send("release")
+    await bot.human.resume(bot)
     assert await view.closed() == 4410

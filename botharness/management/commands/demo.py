@@ -31,13 +31,13 @@ class Command(serve.Command):
         bot, token = await _create_bot()
         self.stdout.write(await _invitation(bot, host, port))
         self.stdout.flush()
-        await play(f"http://{address.url_host(host)}:{port}", token)
+        await play(address.direct_url(host, port), token)
         self.stdout.write("The demo is over.")
 
     async def _serve(self, host: str, listener: socket.socket, greeting: str) -> None:
         bot, token = await _create_bot()
         port = listener.getsockname()[1]
-        playing = asyncio.create_task(play(f"http://{address.url_host(host)}:{port}", token))
+        playing = asyncio.create_task(play(address.direct_url(host, port), token))
         try:
             greeting += f"\n\n{await _invitation(bot, host, port)}"
             await super()._serve(host, listener, greeting)

@@ -16,8 +16,18 @@ WINDOW = 2
 #: A viewer that draws nothing for this long, in seconds, stops costing Chrome any work.
 STALLED = 0.5
 QUIET = 0.3
-#: Chrome skips frames while this many are unacknowledged, and the last may be among them.
+#: An older Chrome skips frames while this many are unacknowledged, and the last may be among them.
 CHROME_WINDOW = 3
+
+_OPTIONS = {
+    "format": "jpeg",
+    "quality": 70,
+    "maxWidth": 1920,
+    "maxHeight": 1920,
+    # So that no frame queues behind another's encoding. An older Chrome ignores these two.
+    "maxFramesInFlight": 1,
+    "sendLastFrame": True,
+}
 
 
 @dataclass(frozen=True)
@@ -60,9 +70,7 @@ class Screencast:
 
     def _start(self) -> None:
         self._burst = 0
-        self._tab.session.post(
-            "Page.startScreencast", format="jpeg", quality=70, maxWidth=1920, maxHeight=1920
-        )
+        self._tab.session.post("Page.startScreencast", **_OPTIONS)
 
     def _painted(self, event: Json) -> None:
         self._tab.session.post("Page.screencastFrameAck", sessionId=event["sessionId"])

@@ -34,7 +34,7 @@ export class GatedView {
     Object.assign(this, { dialog, draw, hear });
     this.parts = Object.fromEntries([...dialog.querySelectorAll("[data-part]")].map((part) => [part.dataset.part, part]));
     const { gate, again, help } = this.parts;
-    gate.addEventListener("click", () => this.send({ type: this.state.gate === "closed" ? "drive" : "release" }));
+    gate.addEventListener("click", () => this.send({ type: this.driving ? "release" : "drive" }));
     again.addEventListener("click", () => this.connect());
     help.addEventListener("click", ({ target }) => target.value && this.answerCard(target.value));
     dialog.addEventListener("close", () => dialog.open || this.disconnect());
@@ -86,9 +86,9 @@ export class GatedView {
     const [words, tone] = whoDrives(state, this.dialog.dataset.human);
     Object.assign(who, { textContent: words, className: `badge ${tone}` });
     const taken = state.driver && state.driver !== this.dialog.dataset.human;
-    gate.textContent = `${state.gate === "closed" ? "Enable" : "Disable"} Human interaction`;
+    gate.textContent = `${this.driving ? "Disable" : "Enable"} Human interaction`;
     gate.classList.toggle("primary", state.gate === "closed" && !state.help);
-    gate.setAttribute("aria-disabled", !!(taken || !state.browser.state));
+    gate.setAttribute("aria-disabled", !!(taken || state.gate === "opening" || !state.browser.state));
     resume.hidden = !state.paused;
     resume.classList.toggle("primary", this.driving && !state.help);
     help.hidden = !state.help;

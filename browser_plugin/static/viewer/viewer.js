@@ -28,8 +28,8 @@ function drawTabs(state) {
     const [show, close] = row.children;
     rows.delete(id);
     row.dataset.tab = id;
-    Object.assign(show, { textContent: title || url, title: url, value: "show_tab" });
-    Object.assign(close, { hidden: !view.driving, ariaLabel: `Close ${title || url}`, value: "close_tab" });
+    Object.assign(show, { textContent: title || url, title: url, ariaLabel: `Tab: ${title || url}`, value: "show_tab" });
+    Object.assign(close, { hidden: !view.driving, ariaLabel: `Close tab: ${title || url}`, value: "close_tab" });
     show.setAttribute("aria-current", id === state.tab);
   }
   rows.forEach((row) => row.remove());

@@ -8,7 +8,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from botharness.address import url_host
+from botharness.address import direct_url
 from botharness.client.demo import play
 from browser_plugin import host
 from browser_plugin.actions import demo
@@ -28,7 +28,7 @@ async def start_demo(request: HumanRequest) -> HttpResponse:
         messages.error(request, str(error))
         return redirect("home")
     running = host.current()
-    url = f"http://{url_host(running.address)}:{running.port}"
+    url = direct_url(running.address, running.port)
     task = asyncio.create_task(play(url, token), context=Context())
     _playing.add(task)
     task.add_done_callback(_playing.discard)
