@@ -13,6 +13,7 @@ _NETWORK_ERRORS = {
     "SSL_": ("bad_certificate", "no secure connection could be made"),
     "UNSAFE_PORT": ("blocked_url", "Chrome does not open that port"),
     "UNSAFE_REDIRECT": ("blocked_url", "it redirects to an address that is not http or https"),
+    "NETWORK_CHANGED": ("navigation_failed", "the machine's network changed meanwhile"),
     "TOO_MANY_REDIRECTS": ("navigation_failed", "it redirects without end"),
 }
 

@@ -9,7 +9,6 @@ from tests.support.host import PATIENCE
 
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 MAC_CHROME = "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"
-NETWORK_CHANGED = "net::ERR_NETWORK_CHANGED"
 QUIET = ["--disable-background-networking", "--disable-component-update", "--no-proxy-server"]
 
 
@@ -38,25 +37,6 @@ def _watch(page, faults):
     page.on("console", on_console)
 
 
-async def _load(page, path):
-    """Chromium drops requests, to loopback too, when any container's network comes or goes."""
-    from playwright.async_api import Error
-
-    failures = []
-    page.on("requestfailed", lambda request: failures.append(request.failure))
-    for _ in range(5):
-        failures.clear()
-        try:
-            await page.goto(path)
-        except Error as error:
-            if NETWORK_CHANGED not in error.message:
-                raise
-        else:
-            if NETWORK_CHANGED not in failures:
-                return
-    pytest.fail(f"{path} never loaded whole: this machine's network keeps changing")
-
-
 @pytest.fixture
 async def open_ui():
     """`page = await open_ui(human, "/bots/x/", width=390, color_scheme="dark")`
@@ -79,7 +59,7 @@ async def open_ui():
             await context.add_cookies(cookies)
             page = await context.new_page()
             _watch(page, open_page.faults)
-            await _load(page, path)
+            await page.goto(path)
             return page
 
         open_page.faults = []
