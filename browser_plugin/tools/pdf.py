@@ -40,6 +40,7 @@ async def _in_process(path: Path, offset: int, length: int) -> tuple[int | None,
     finally:
         with suppress(ProcessLookupError):
             reader.kill()
+        await reader.wait()
     return reader.returncode, output
 
 

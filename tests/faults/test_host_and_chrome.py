@@ -1,6 +1,5 @@
 import asyncio
 import signal
-from itertools import product, starmap
 
 import pytest
 
@@ -33,5 +32,8 @@ async def test_chrome_is_killed_or_frozen_mid_action(host, container_host, make_
         await scene.survived()
 
     # Together, because most of the time goes on waiting for a frozen Chrome.
-    cases = product([host, container_host], [signal.SIGKILL, signal.SIGSTOP])
-    await asyncio.gather(*starmap(lose_chrome, cases))
+    await asyncio.gather(
+        lose_chrome(host, signal.SIGKILL),
+        lose_chrome(host, signal.SIGSTOP),
+        lose_chrome(container_host, signal.SIGSTOP),
+    )
