@@ -12,7 +12,7 @@ run: .venv/.runtime
 
 # `make test ARGS=tests/web`
 test: lint test-image
-	$(BIN)/pytest -n $(WORKERS) --dist worksteal $(ARGS)
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n $(WORKERS) --dist worksteal $(ARGS)
 
 # mypy loads the settings, which must not touch a real home.
 lint: .venv/.dev

@@ -101,6 +101,7 @@ async def run(
         told = joined(step.done, step.unfinished, tab.secrets.mask(error.message))
         raise BrowserError(error.code, told) from None
     finally:
+        seat.browser.cookies.save_soon()
         if opener and not opener.ended:
             opener.frames.tell("disarm")
 

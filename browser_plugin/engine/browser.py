@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from browser_plugin.engine.cdp import HEALTH_DEADLINE, Connection, browser_gone
+from browser_plugin.engine.cookies import CookieSaver
 from browser_plugin.engine.downloads import Downloads
 from browser_plugin.engine.errors import BrowserError
 from browser_plugin.engine.owner import Owner
@@ -29,6 +30,7 @@ class Browser:
         self.tabs = Tabs(root, runtime, self.changed)
         self.guard = RequestGuard(root, runtime, own, self.tabs.holding)
         self.downloads = Downloads(root, runtime, self.tabs.holding)
+        self.cookies = CookieSaver(self.tabs)
         self.seats: dict[str, Seat] = {}
         self._last_used: dict[Owner, Tab] = {}
         self._mourner = asyncio.create_task(self._end_tabs())
@@ -46,7 +48,9 @@ class Browser:
         return browser
 
     async def close(self) -> None:
-        """Asks Chrome to close, which saves its cookies, and then ends the runtime."""
+        # Chrome saves its cookies as it closes, but on a busy machine may not wait for that.
+        if saving := self.cookies.save():
+            await asyncio.wait((saving,))
         with suppress(BrowserError):
             await self.connection.root.send("Browser.close", HEALTH_DEADLINE)
         try:
@@ -55,6 +59,7 @@ class Browser:
             self.connection.close()
 
     def changed(self, owner: Owner) -> None:
+        self.cookies.save_soon()
         for watcher in list(self.watchers):
             watcher(owner)
 
@@ -85,6 +90,8 @@ class Browser:
         await asyncio.gather(*(tab.quiesce() for tab in self.tabs_of(owner)))
 
     def forget_refs(self, owner: Owner) -> None:
+        """A Human has had the browser, most often to sign in."""
+        self.cookies.save()
         for seat in self.seats.values():
             if seat.owner is owner:
                 seat.views.clear()

@@ -1,5 +1,6 @@
 """The mouse: clicking and hovering."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from functools import partial
@@ -15,6 +16,7 @@ from browser_plugin.engine.tab import Tab
 Point = tuple[float, float]
 
 BUTTONS = {"left": 1, "right": 2, "middle": 4}
+APPROACHES, FRAME_TIME = 40, 1 / 60
 
 
 class Buttons(NamedTuple):
@@ -61,10 +63,22 @@ async def _follow(control: Control) -> Point | None:
     return None
 
 
+async def _approach(tab: Tab, control: Control, found: Json, point: Point) -> None:
+    """Moves the pointer until Chrome delivers it to the right place in an embedded frame."""
+    for _ in range(APPROACHES):
+        await control.world.call("expectPointer")
+        await tab.input("dispatchMouseEvent", event("mouseMoved", point))
+        if await control.world.call("pointerArrived", found):
+            return
+        await asyncio.sleep(FRAME_TIME)
+
+
 async def press_control(
     step: Step, control: Control, found: Json, point: Point, how: Buttons
 ) -> None:
     """Presses a control that `reach` found and is guarding."""
+    if control.frame.session is not step.tab.session:
+        await _approach(step.tab, control, found, point)
     follow = partial(_follow, control) if found["blurs"] else None
     await press(step.tab, point, how, follow)
     await _check_landing(step, control.world)

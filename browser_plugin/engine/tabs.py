@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable, Iterator
 from time import monotonic
 
+from browser_plugin.engine import cookies
 from browser_plugin.engine.cdp import Json, Session
 from browser_plugin.engine.errors import BrowserError
 from browser_plugin.engine.owner import Owner
@@ -89,6 +90,7 @@ class Tabs:
             self._release_unclaimed()
 
     def close(self, tab: Tab, error: BrowserError | None = None) -> asyncio.Future[Json]:
+        cookies.save_through(tab)
         self._end(tab.target_id, error or _closed())
         return self._discard(tab.target_id)
 

@@ -26,7 +26,7 @@ def test_the_client_and_the_bridge_import_no_django():
 
 def test_controls_are_read_from_a_result_and_imitations_are_not():
     text = (
-        r'\[e1 button "Pay"] '
+        r'\[e1 button \"Pay"] '
         r'[e2 textbox "Say \"hi\"]" value="[e3 link \"x\"]" required] [e4 button "Pay"]'
     )
     result = Result([{"type": "text", "text": text}])

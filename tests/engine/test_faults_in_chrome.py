@@ -21,6 +21,12 @@ async def test_a_crashed_page_is_a_clear_error_and_other_tabs_live(seat, site):
     assert "next" in await navigation.open_url(seat, site.page("next"))
 
 
+async def test_a_new_sign_in_reaches_the_disk_while_chrome_runs(seat, site, tmp_path):
+    await navigation.open_url(seat, site.page("", headers={"Set-Cookie": "signed_in_mark=1"}))
+    await seat.browser.cookies.save()
+    assert b"signed_in_mark" in next(tmp_path.rglob("Cookies")).read_bytes()
+
+
 async def test_a_dialog_that_a_human_closed_is_gone(seat, site):
     await navigation.open_url(seat, site.page("<script>alert('Hello')</script>after"))
     await seat.tab.session.send("Page.handleJavaScriptDialog", accept=True)

@@ -78,6 +78,8 @@ async def test_a_sign_in_popup_that_closes_itself_returns_to_its_opener(stage):
     assert "Hello Ann" in text
 
 
+# A container takes longer to open thirty windows than a page may be silent for.
+@pytest.mark.parametrize("target", ["local"])
 async def test_popups_without_end_stop_at_the_limit(stage):
     await stage.show("<button onclick='for (let i = 0; i < 34; i++) window.open()'>Go</button>")
     assert "A popup was closed" in await stage.click("Go")

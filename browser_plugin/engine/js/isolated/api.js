@@ -1,6 +1,6 @@
 // What the Host may call. A refusal comes back as a value, to keep it apart from a fault.
 const operations = {
-  observe, arm, disarm, reach, throughFrame, settle, checkLanding, followPress, nextHumanInput,
+  observe, arm, disarm, reach, throughFrame, settle, checkLanding, followPress, expectPointer, pointerArrived, nextHumanInput,
   openField, guardField, focusField, readField, closeField, driftedFields, afterKey, choose, pick, refuseUnchecking,
   findFileInput, holdSubmits,
   scrollPane, dressForPicture, undress, partBox, adoptRoot, likelyHosts,

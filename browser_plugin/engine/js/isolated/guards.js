@@ -53,3 +53,14 @@ function watchInput() {
   for (const type of POINTER_EVENTS) addEventListener(type, guardPointer, true);
   addEventListener("keydown", guardKeys, true);
 }
+
+// Chrome routes input to a frame of another process by where it last painted that frame.
+let pointerAt = null;
+const notePointer = (event) => (pointerAt = event);
+
+function expectPointer() {
+  pointerAt = null;
+  addEventListener("pointermove", notePointer, { capture: true, once: true });
+}
+
+const pointerArrived = ({ x, y }) => !!pointerAt && Math.hypot(pointerAt.clientX - x, pointerAt.clientY - y) < 4;
