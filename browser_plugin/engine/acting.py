@@ -58,7 +58,7 @@ async def _await_popup(popup: Tab) -> None:
     popup.activity.watch(False)
 
 
-async def _finish(seat: Seat, step: Step, action: Action, follow_viewport: bool) -> str:
+async def _finish(seat: Seat, step: Step, action: Action) -> str:
     tab = step.tab
     refusal, document = tab.refusal, tab.frames.main.entered
     await action(step)
@@ -71,14 +71,10 @@ async def _finish(seat: Seat, step: Step, action: Action, follow_viewport: bool)
     if (news or tab.failed) and (failure := reports.failure(tab)):
         raise failure
     seen = await observe(tab)
-    return joined(
-        step.done, note, looking.changed(seat, tab, seen, follow_viewport=follow_viewport)
-    )
+    return joined(step.done, note, looking.changed(seat, tab, seen, step.max_chars, step.scrolls))
 
 
-async def run(
-    seat: Seat, tab: Tab, action: Action, *, arm: bool = True, follow_viewport: bool = False
-) -> str:
+async def run(seat: Seat, tab: Tab, action: Action, *, arm: bool = True) -> str:
     step = Step(tab, seat.view(tab))
     opener = tab.opener
     if opener and not opener.ended:
@@ -86,7 +82,7 @@ async def run(
         opener.frames.tell("arm")
     try:
         with _watched(tab, arm):
-            return await tab.unless_interrupted(_finish(seat, step, action, follow_viewport))
+            return await tab.unless_interrupted(_finish(seat, step, action))
     except Interrupted:
         told = joined(step.done, step.unfinished, looking.news(seat, tab))
         if step.unfinished or step.done is None:
@@ -115,7 +111,7 @@ async def _fall_back(seat: Seat) -> str:
     return await run(seat, tab, _nothing, arm=False) if tab else "Use browser_open to go on."
 
 
-async def act(seat: Seat, action: Action, *, follow_viewport: bool = False) -> str:
+async def act(seat: Seat, action: Action) -> str:
     """An action on the page in the session's current tab."""
     tab = seat.current()
     check_free(seat, tab)
@@ -123,7 +119,7 @@ async def act(seat: Seat, action: Action, *, follow_viewport: bool = False) -> s
     # Chrome's own error page has a way past a bad certificate, which is not the Bot's to take.
     if tab.failed and (failure := reports.failure(tab)):
         raise BrowserError("stale_ref", f"Nothing was done: the page is gone. {failure}")
-    return await run(seat, tab, action, follow_viewport=follow_viewport)
+    return await run(seat, tab, action)
 
 
 async def answer_dialog(seat: Seat, accept: bool, text: str | None) -> str:

@@ -98,13 +98,14 @@ class Frame:
         self.session = session
         self.entered = self._entering = self.stalled = None
 
-    async def world(self) -> World:
-        if self.entered:
-            return self.entered
-        if not self._entering or self._entering.done():
+    def begin_entering(self) -> asyncio.Task[World]:
+        if not self._entering or (self._entering.done() and not self.entered):
             self._entering = asyncio.create_task(self._enter())
             ignore(self._entering)
-        return await asyncio.shield(self._entering)
+        return self._entering
+
+    async def world(self) -> World:
+        return self.entered or await asyncio.shield(self.begin_entering())
 
     async def _enter(self) -> World:
         session = self.session

@@ -86,16 +86,18 @@ async def look(seat: Seat, query: Query) -> str:
     return await page(seat, seat.current(), query)
 
 
-def changed(seat: Seat, tab: Tab, seen: Observation, *, follow_viewport: bool = False) -> str:
+def changed(
+    seat: Seat, tab: Tab, seen: Observation, most: int = DEFAULT_CHARS, scrolled: bool = False
+) -> str:
     """The difference from what the session last read, or the page itself if it is a new one."""
     view = seat.view(tab)
     before, url = view.baseline, view.url
     view.rebase(tab, seen)
-    moved = url != tab.url or follow_viewport
+    moved = url != tab.url or scrolled
     if not before or before.document != seen.document:
-        return _page(seat, tab, seen, Query())
+        return _page(seat, tab, seen, Query(most))
     if moved and len(seen.text) > DEFAULT_CHARS and before.viewport != seen.viewport:
-        return _page(seat, tab, seen, Query())
+        return _page(seat, tab, seen, Query(most))
     text = changes.describe(before.text, seen.text)
     if len(text) > DEFAULT_CHARS:
         text = text[: safe_cut(text, 0, DEFAULT_CHARS - excerpts.FOOTER_ROOM)].rstrip("\n")

@@ -7,6 +7,7 @@ from functools import partial
 from browser_plugin.engine import acting, looking, reports, url_policy
 from browser_plugin.engine.cdp import ProtocolError, Unanswered
 from browser_plugin.engine.errors import BrowserError
+from browser_plugin.engine.excerpts import DEFAULT_CHARS
 from browser_plugin.engine.looking import joined
 from browser_plugin.engine.notation import quoted
 from browser_plugin.engine.seat import Seat
@@ -34,8 +35,8 @@ async def _is_frozen(tab: Tab) -> bool:
     return False
 
 
-async def _go(step: Step, url: str) -> None:
-    tab = step.tab
+async def _go(step: Step, url: str, max_chars: int) -> None:
+    tab, step.max_chars = step.tab, max_chars
     step.view.baseline = None
     try:
         went = await tab.session.send("Page.navigate", NAVIGATION_LIMIT, url=url)
@@ -58,7 +59,9 @@ async def _go(step: Step, url: str) -> None:
     step.done = ""
 
 
-async def open_url(seat: Seat, text: str, *, new_tab: bool = False) -> str:
+async def open_url(
+    seat: Seat, text: str, *, new_tab: bool = False, max_chars: int = DEFAULT_CHARS
+) -> str:
     url = url_policy.destination(text)
     if refusal := await asyncio.shield(seat.browser.guard.verdict(url)):
         raise BrowserError(refusal.code, refusal.message)
@@ -68,7 +71,7 @@ async def open_url(seat: Seat, text: str, *, new_tab: bool = False) -> str:
         tab = None
     tab = tab or seat.select(await seat.browser.tabs.open(seat.owner))
     acting.check_free(seat, tab)
-    return await acting.run(seat, tab, partial(_go, url=url))
+    return await acting.run(seat, tab, partial(_go, url=url, max_chars=max_chars))
 
 
 async def _travel(step: Step, action: str) -> None:

@@ -21,6 +21,7 @@ def _told(direction: str, scrolled: Json) -> str:
 async def scroll(step: Step, direction: str, amount: int | None, ref: str | None) -> None:
     tab, control = step.tab, step.control(ref) if ref else None
     frame, target = (control.frame, control.target) if control else (tab.frames.main, None)
+    step.scrolls = True
     while True:
         world = await frame.world()
         way = await world.call("scrollPane", target, direction, amount)

@@ -53,6 +53,7 @@ async def settle(tab: Tab) -> str:
         if activity.arriving:
             await _arrive(tab, last_arrival)
             deadline = min(now(), last_arrival) + SETTLE_LIMIT
+            tab.frames.main.begin_entering()
         await activity.until(lambda: activity.quiet or activity.arriving, deadline)
         if activity.arriving:
             continue

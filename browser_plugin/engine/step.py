@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from browser_plugin.engine.cdp import Json
+from browser_plugin.engine.excerpts import DEFAULT_CHARS
 from browser_plugin.engine.frame import Control, Frame
 from browser_plugin.engine.tab import Tab
 from browser_plugin.engine.view import View
@@ -12,6 +13,10 @@ from browser_plugin.engine.view import View
 class Step:
     tab: Tab
     view: View
+    #: How much of a new page the result shows.
+    max_chars: int = DEFAULT_CHARS
+    #: Whether the action is there to bring another part of the page into view.
+    scrolls: bool = False
     #: What has been done, set just before the input that does it: a dialog may end the action
     #: at any moment after, and the result must then be true. None until then.
     done: str | None = None

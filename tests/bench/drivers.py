@@ -26,7 +26,7 @@ class Driver:
 
 class Ours(Driver):
     async def open(self, url):
-        return await self.agent.open(url)
+        return await self.agent.do("browser_open", url=url, max_chars=1_000_000)
 
     async def read(self):
         return await self.agent.observe(max_chars=1_000_000)

@@ -195,6 +195,9 @@ async def test_a_long_page_is_bounded_and_its_cursors_lose_nothing(stage):
             break
         text = await stage.do("observe", cursor=cursor[1])
     assert names == [f"Link [{n}] x" for n in range(3000)]
+    whole = await stage.do("open", url=stage.site.page("word " * 9000 + "end"), max_chars=50_000)
+    assert whole.endswith("end")
+    await stage.do("history", action="back")
     assert len(await stage.do("observe", find="Link [2999]")) < 1000
 
 
@@ -312,3 +315,15 @@ async def test_handlers_that_react_keeps_on_an_element_give_it_a_ref(stage):
         root._reactListening1 = true; root.addEventListener('dragexit', () => {});
         a.__reactProps$1 = {onMouseDown() {}}; b.__reactProps$1 = {}</script>""")
     assert text.endswith('\n[e1 clickable "Press"]\nPlain')
+
+
+async def test_plain_elements_are_hidden_by_any_kind_of_rule(stage):
+    await stage.show("""<style>.a\\:b, p > .c:not(.d), #e, p em, :is(.f) span { display: none }
+        .g { font: 0/0 a } @media screen { .h { & b { opacity: 0 } } } .late { color: red }</style>
+        <p><span class=a:b>no1</span><span class=c>no2</span><span id=e>no3</span><em>no4</em>
+        <b class=f><span>no5</span></b><i class=g>no6</i><i class=h><b>no7</b></i><i id=w>no8</i>
+        <span class=late>yes1</span> <span class="c d">yes2</span>
+        <button onclick="document.styleSheets[0].cssRules[3].style.display = 'none'">Edit</button>
+        <script>w.animate({opacity: [0, 0]}, {fill: 'forwards'})</script>""")
+    assert re.findall(r"(?:no|yes)\d", await stage.read()) == ["yes1", "yes2"]
+    assert "yes1" not in await stage.click("Edit")

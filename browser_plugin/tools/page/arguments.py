@@ -30,3 +30,4 @@ Paths = Annotated[
     Field(min_length=1, max_length=50),
     BeforeValidator(_as_list, json_schema_input_type=str | list[str]),
 ]
+MaxChars = Annotated[int, Field(ge=1, le=1_000_000)]

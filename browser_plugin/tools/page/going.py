@@ -5,7 +5,8 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from browser_plugin.engine import acting, navigation
-from browser_plugin.tools.page.arguments import Folded, Text, Url, Words
+from browser_plugin.engine.excerpts import DEFAULT_CHARS
+from browser_plugin.tools.page.arguments import Folded, MaxChars, Text, Url, Words
 from browser_plugin.tools.tool import Call, Kind, Result, Tool
 
 
@@ -13,15 +14,17 @@ class Open(Tool):
     """Open an http(s) address in the current tab, and read the page."""
 
     name = "browser_open"
+    audited = ("max_chars",)
 
     url: Url
+    max_chars: MaxChars = DEFAULT_CHARS
 
     @property
     def destination(self) -> str:
         return self.url
 
     async def run(self, call: Call) -> Result:
-        return Result(await navigation.open_url(call.seat, self.url))
+        return Result(await navigation.open_url(call.seat, self.url, max_chars=self.max_chars))
 
 
 class History(Tool):

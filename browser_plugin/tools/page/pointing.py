@@ -88,6 +88,4 @@ class Scroll(Tool):
 
     async def run(self, call: Call) -> Result:
         how = (self.direction, self.amount, self.ref)
-        return Result(
-            await act(call.seat, lambda step: scrolling.scroll(step, *how), follow_viewport=True)
-        )
+        return Result(await act(call.seat, lambda step: scrolling.scroll(step, *how)))

@@ -6,7 +6,7 @@ from pydantic import Field, model_validator
 
 from browser_plugin.engine import looking, screenshots
 from browser_plugin.engine.excerpts import DEFAULT_CHARS
-from browser_plugin.tools.page.arguments import Ref, Words
+from browser_plugin.tools.page.arguments import MaxChars, Ref, Words
 from browser_plugin.tools.tool import Call, Kind, Result, Tool
 
 DEFAULT_WAIT_MS = 10_000
@@ -20,7 +20,7 @@ class Observe(Tool):
     audited = ("max_chars",)
     counted = ("find",)
 
-    max_chars: int = Field(DEFAULT_CHARS, ge=1, le=1_000_000)
+    max_chars: MaxChars = DEFAULT_CHARS
     cursor: Words | None = Field(None, description="Where to go on, from the last observation")
     ref: Ref | None = Field(None, description="Read only this part")
     find: Words | None = Field(None, description="Show only the lines that hold this text")

@@ -1,14 +1,20 @@
 // Receives what the page's world reports: see page/hints.js and page/causes.js.
 const listeners = Object.fromEntries(Object.values(INTERESTS).map((name) => [name, new WeakSet()]));
+const listening = new WeakSet();
 const knownRoots = new WeakSet();
 const page = { carrier: null, busy: false, onIdle: null };
+
+function noteListener(interest, target) {
+  listeners[interest].add(target);
+  listening.add(target);
+}
 
 function adoptRoot(root) {
   if (knownRoots.has(root)) return;
   knownRoots.add(root);
   if (root.mode === "closed") closedRoots.set(root.host, root);
   for (const interest in listeners) {
-    root.addEventListener(CHANNEL + interest, (event) => listeners[interest].add(event.target), true);
+    root.addEventListener(CHANNEL + interest, (event) => noteListener(interest, event.target), true);
   }
   watchSecrets(root);
 }
@@ -18,9 +24,9 @@ function connect({ relatedTarget: carrier }) {
   const on = carrier.addEventListener.bind(carrier);
   on("root", () => adoptRoot(carrier.parentNode));
   for (const interest in listeners) {
-    on(interest, (event) => listeners[interest].add(event.relatedTarget));
+    on(interest, (event) => noteListener(interest, event.relatedTarget));
   }
-  for (const flag of ["busy", "observes", "loop", "timer", "deferred", "ticking"]) {
+  for (const flag of ["busy", "observes", "loop", "timer", "restyles", "deferred", "ticking"]) {
     on(flag, () => (page[flag] = true));
   }
   on("idle", () => {

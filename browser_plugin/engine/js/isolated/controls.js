@@ -89,6 +89,8 @@ const isItem = (element, items) => (typeof items === "string" ? matches(element,
 const isRowOfDays = (row) => row.cells.length > 2 && [...row.cells].every((cell) => cell.textContent.trim().length < 3);
 
 function informalRole(element, tag, names, here, around) {
+  const marked = names.some((name) => name !== "class" && name !== "id");
+  if (!marked && here.cursor === around.cursor && !here.delegated && !listening.has(element) && !styles.triggers.has(element)) return null;
   if (names.includes("draggable") && element.draggable && tag !== "img") return "draggable";
   const invites = here.cursor !== around.cursor && INVITING.has(here.cursor);
   let clicks = listensTo("click", element, names) || names.some((name) => CLICK_MARKS.has(name));
@@ -117,7 +119,7 @@ function informalRole(element, tag, names, here, around) {
 
 function writeInformal(element, tag, role, here) {
   const { tokens, nested } = capture(element, tag, here);
-  const shown = plainText(tokens.filter((token) => !isToken(token)));
+  const shown = plainText(tokens.slice(0, 2000).filter((token) => !isToken(token)));
   // A listener around other controls, or around much of the page, is there for what it holds.
   const container = role === "clickable" ? !here.invites && (nested || shown.length > 300) && tag !== "tr" : shown.length > 300;
   const { width, height } = boxOf(element);

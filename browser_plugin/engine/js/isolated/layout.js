@@ -14,19 +14,21 @@ const preformatted = (text) => text.replace(INVISIBLE, "").replaceAll("\n", BREA
 const isWide = (...lengths) => lengths.some((length) => parseFloat(length) > 2);
 
 // Keeps what the page says by style alone: a raised figure, a struck price, a gap between words.
-function inContext(text, around) {
+function inContext(text, node, around) {
   const { style, tag } = around;
   const before = walk.lastText;
-  walk.lastText = around;
+  walk.lastText = node;
   // Python masks secrets inside other text, but only those that are not plain words.
   if (secretValues.size && text.trim().length > 3 && secretValues.has(text.trim())) return " ••• ";
   if (around.inControl) return text;
   if (tag === "sup" && /^[\w+−-]/.test(text)) return "^" + text;
-  if (tag === "del" || tag === "s" || (/\d/.test(text) && style.textDecorationLine.includes("line-through"))) {
+  if (tag === "del" || tag === "s" || (/\d/.test(text) && (around.struck ??= style.textDecorationLine.includes("line-through")))) {
     return ` (struck out: ${text.trim()}) `;
   }
-  const touches = before && before !== around && /^\w/.test(text) && /\w/.test(out.at(-1)?.at(-1) ?? "");
-  return touches && isWide(style.marginLeft, style.paddingLeft, before.style.marginRight, before.style.paddingRight) ? " " + text : text;
+  if (!before || !/^\w/.test(text) || !/\w/.test(out.at(-1)?.at(-1) ?? "")) return text;
+  const [left, right] = [before, node].map((one) => one.parentElement && getComputedStyle(one.parentElement));
+  const apart = before.parentNode !== node.parentNode && isWide(right?.marginLeft, right?.paddingLeft, left?.marginRight, left?.paddingRight);
+  return apart ? " " + text : text;
 }
 
 function render(tokens) {

@@ -1,10 +1,41 @@
-// What the style sheets say that computed styles would be too slow, or unable, to tell:
-// which elements have generated text, and which reveal others on hover.
+// What the style sheets say that computed styles would be too slow, or unable, to tell: which
+// elements have generated text, which reveal others on hover, and which no rule can hide or move.
 const PSEUDO = /::?(before|after)\b/g;
-const REVEALING = ["display", "visibility", "opacity", "max-height"];
+const REVEALS = /[{;] (display|visibility|opacity|max-height):/;
+const NOTABLE = new RegExp(
+  "[{;] (display|visibility|opacity|position|float|overflow[a-z-]*|clip(-path)?|transform|scale|translate|cursor|content-visibility|all):" +
+    "|[{;] (white-space[a-z-]*: (?!nowrap|normal)|font(-size)?: [^;]*(\\b0[a-z%]*[ ;/]|\\()|text-decoration[a-z-]*: [^;]*(line-through|\\())",
+);
+const SUBJECT = /(?:^|[\s>+~])([a-z0-9]*)([.#][\w-]+)?(?:[.#:][\w-]+|\[[\w-]+\])*$/i;
+const USUAL_TAGS = words("span code em strong b i var kbd samp small cite p div dl dt dd ul ol li section tr td th");
 const sheetFacts = new WeakMap();
 
-const splitSelectors = (list) => list.split(/,(?![^(]*\))/);
+const splitSelectors = (list) => list.split(/,(?![^(]*\))/).map((one) => one.trim());
+
+// Most rules end in a class or an id, which is quicker to look up than a selector is to match.
+function noteNotable(selector, facts) {
+  if (/\([^)]*\(|["'][^"']*,[^"']*["']/.test(selector)) return void facts.notable.push(selector);
+  for (const one of splitSelectors(selector)) {
+    const [, tag, name] = one.replace(/\[[^\]\\]*\]/g, "[a]").match(SUBJECT) ?? [];
+    if (/::[\w-]+$/.test(one) || (tag && !USUAL_TAGS.has(tag.toLowerCase()))) continue;
+    if (name && !one.includes("\\")) facts.names.add(name.toLowerCase());
+    else facts.notable.push(one);
+  }
+}
+
+function readRule(rule, selector, facts) {
+  const text = `{ ${rule.style.cssText}`;
+  const generates = text.includes(" content: ") && /"[^"]*[^"\s\ue000-\uf8ff]|attr\(/.test(rule.style.content);
+  const notable = NOTABLE.test(text);
+  if ((generates || notable) && /:host|::slotted|::part|:scope|&/.test(selector)) facts.unreadable = true;
+  if (generates) facts.generated.push(selector.replace(/(^|[\s>+~])(?=::?(before|after))/g, "$1*").replace(PSEUDO, ""));
+  if (notable) noteNotable(selector, facts);
+  if (!selector.includes(":hover") || !REVEALS.test(text)) return;
+  for (const one of splitSelectors(selector)) {
+    const [, trigger, rest] = one.match(/^(.*):hover[^\s>+~]*([\s>+~].*)$/) ?? [];
+    if (trigger && !rest.includes("::")) facts.hover.push([trigger, trigger + rest]);
+  }
+}
 
 function readRules(rules, facts, outer = null) {
   for (const rule of rules) {
@@ -12,17 +43,7 @@ function readRules(rules, facts, outer = null) {
     if (outer && rule.selectorText) selector = selector.replaceAll("&", `:is(${outer})`);
     if (rule.styleSheet) readSheet(rule.styleSheet, facts);
     if (rule.cssRules?.length) readRules(rule.cssRules, facts, selector);
-    if (!selector || !rule.style) continue;
-    if (/"[^"]*[^"\s\ue000-\uf8ff]|attr\(/.test(rule.style.content)) {
-      if (/:host|::slotted|::part/.test(selector)) facts.unreadable = true;
-      facts.generated.push(selector.replace(/(^|[\s>+~])(?=::?(before|after))/g, "$1*").replace(PSEUDO, ""));
-    }
-    if (selector.includes(":hover") && REVEALING.some((name) => rule.style.getPropertyValue(name))) {
-      for (const one of splitSelectors(selector)) {
-        const [, trigger, rest] = one.match(/^(.*):hover[^\s>+~]*([\s>+~].*)$/) ?? [];
-        if (trigger && !rest.includes("::")) facts.hover.push([trigger, trigger + rest]);
-      }
-    }
+    if (selector && rule.style) readRule(rule, selector, facts);
   }
 }
 
@@ -41,7 +62,7 @@ function factsOf(sheet) {
   } catch {}
   let facts = sheetFacts.get(sheet);
   if (facts?.size !== size) {
-    facts = { size, generated: [], hover: [], unreadable: false };
+    facts = { size, generated: [], hover: [], notable: [], names: new Set(), unreadable: false };
     readSheet(sheet, facts);
     if (document.readyState === "complete") sheetFacts.set(sheet, facts);
   }
@@ -52,9 +73,34 @@ function factsOf(sheet) {
 const selectAll = (root, selectors) => (selectors.length ? root.querySelectorAll(`:is(${selectors})`) : []);
 const isPermalink = (element) => element.hash && !/[\p{L}\p{N}]/u.test(element.textContent);
 
+const MOST_SELECTORS = 200;
+
+function learnNotable(root, facts, styles) {
+  const selectors = facts.flatMap((one) => one.notable);
+  styles.anyNotable ||= styles.unreadable || root !== document || selectors.length > MOST_SELECTORS;
+  if (styles.anyNotable) return;
+  styles.names = { has: (name) => facts.some((one) => one.names.has(name)) };
+  styles.notable = new Set([...selectAll(root, selectors), ...root.getAnimations().map((one) => one.effect?.target)]);
+}
+
+// Whether nothing but its tag and its parent decides how an element is shown.
+function isUsual(element, tag, names, styles) {
+  if (styles.anyNotable || !USUAL_TAGS.has(tag) || styles.notable.has(element)) return false;
+  if (!names.every((name) => name === "class" || name === "id")) return false;
+  const classes = names.length ? element.className : "";
+  if (names.includes("id") && styles.names.has("#" + element.id.toLowerCase())) return false;
+  let usual = styles.usual.get(classes);
+  if (usual === undefined) {
+    usual = classes.toLowerCase().split(/\s+/).every((name) => !styles.names.has("." + name));
+    styles.usual.set(classes, usual);
+  }
+  return usual;
+}
+
 function learnStyles(root, styles) {
   const facts = [...root.styleSheets, ...root.adoptedStyleSheets].map(factsOf);
-  styles.unreadable ||= facts.some((one) => one.unreadable);
+  styles.unreadable ||= page.restyles || facts.some((one) => one.unreadable);
+  learnNotable(root, facts, styles);
   for (const element of selectAll(root, facts.flatMap((one) => one.generated))) styles.generated.add(element);
   const hover = facts.flatMap((one) => one.hover);
   for (const revealed of selectAll(root, hover.map(([, selector]) => selector))) {

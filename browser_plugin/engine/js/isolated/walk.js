@@ -3,6 +3,9 @@ const SKIPPED = words("script style noscript template head title desc defs symbo
 const CHILDLESS = words("input select textarea img video audio");
 const FRAMES = words("iframe frame object embed");
 const PICTURES = words("img svg progress meter");
+const INLINE_TAGS = words("span code em strong b i var kbd samp small cite");
+// The displays whose inline children stay inline.
+const FLOWS = words("inline block inline-block list-item table-cell");
 const CELL_ROLES = words("cell gridcell columnheader rowheader");
 // What is only clipped, and not made transparent, still shows its fixed descendants.
 const CLIPPED = "clipped";
@@ -13,55 +16,75 @@ const frameIds = new WeakMap();
 let out, walk;
 
 function visit(node, around) {
-  const type = nodeType(node);
-  if (type === 1) return visitElement(node, around);
-  if (type !== 3 || !around.shown) return;
+  if (!(node instanceof Text)) return node instanceof Element && visitElement(node, around);
+  if (!around.shown) return;
   let { data } = node;
   const blank = !/\S/.test(data);
-  if (!blank && (around.tiny ??= around.style.fontSize === "0px")) return;
+  if (!blank && isTiny(around)) return;
   if (NEEDS_TIDYING.test(data)) {
     around.preformatted ??= around.style.whiteSpaceCollapse !== "collapse";
     data = around.preformatted ? preformatted(data) : blank ? " " : flowing(data);
   }
-  out.push(blank ? data : inContext(data, around));
+  out.push(blank ? data : inContext(data, node, around));
   if (!blank) walk.written++;
+}
+
+const isTiny = (here) => (here.tiny ??= here.style.fontSize === "0px");
+
+// Most of a page is spans that only colour their text. They have nothing to ask Chrome about.
+function onlyStyles(element, tag, around) {
+  if (!INLINE_TAGS.has(tag) || !around.flows || around.top !== null || around.delegated || isTiny(around)) return false;
+  return !listening.has(element) && !styles.generated.has(element) && !styles.triggers.has(element) && !rootOf(element);
 }
 
 function visitElement(element, around) {
   const tag = tagOf(element);
   if (SKIPPED.has(tag) || around.depth > DEEPEST) return;
+  const names = attributeNames(element);
+  const usual = around.shown && around.tag !== "canvas" && isUsual(element, tag, names, styles);
+  if (usual && onlyStyles(element, tag, around)) {
+    around.depth++;
+    eachChild(element, tag, visit, around);
+    return void around.depth--;
+  }
   const style = getComputedStyle(element);
   const { display } = style;
   if (display === "none") return;
   if (tag === "br") return void out.push("\n");
   const here = {
-    tag, style, display, shown: true, veiled: around.veiled, disabled: around.disabled, top: around.top,
-    depth: around.depth + 1, inControl: around.inControl, cursor: style.cursor, preformatted: undefined, tiny: undefined,
-    frame: null, row: false, invites: false, delegated: around.delegated, inClickable: around.inClickable,
+    tag, style, display, names, shown: true, veiled: around.veiled, disabled: around.disabled, top: around.top,
+    depth: around.depth + 1, inControl: around.inControl, cursor: usual ? around.cursor : style.cursor,
+    preformatted: undefined, struck: undefined, tiny: usual && around.tiny === false ? false : undefined, flows: FLOWS.has(display),
+    frame: null, row: false, skipsContent: false, invites: false, delegated: around.delegated, inClickable: around.inClickable,
   };
-  if (!isRendered(element, FULLY) && !lookCloser(element, tag, here)) return;
-  const position = display === "inline" ? "static" : style.position; // Placing an element makes it a block.
-  if (position === "absolute" || position === "fixed") {
-    if (isOutOfSight(element, style)) here.veiled ||= CLIPPED;
-    else {
-      if (position === "fixed" && here.veiled === CLIPPED) here.veiled = false;
-      walk.layers.set(element, [out.length]);
-    }
-  }
-  let pane = false;
-  if (display !== "inline") {
-    if (around.frame && position !== "fixed") clipToFrame(element, here, around.frame);
-    if (isTransformedAway(element, style)) here.veiled = true;
-    if (style.overflow !== "visible" && !isViewport(element) && !CHILDLESS.has(tag)) {
-      if (isCollapsed(element, style)) here.veiled ||= CLIPPED;
-      pane = scrollsDown(element, style) || (tag !== "pre" && scrollsAcross(element, style)) || scrollsByScript(element);
-      here.frame = !pane && hidesSides(element, style) ? { box: boxOf(element), depth: here.depth } : null;
-    }
-  }
+  if (!usual && !isRendered(element, FULLY) && !lookCloser(element, tag, here)) return;
+  // Placing an element makes it a block.
+  const position = usual || display === "inline" ? "static" : style.position;
+  if (position === "absolute" || position === "fixed") notePlaced(element, position, here);
+  if (around.frame && display !== "inline" && position !== "fixed") clipToFrame(element, here, around.frame);
+  const pane = !usual && display !== "inline" && examineBox(element, tag, here);
   if (here.veiled) here.shown = false;
   if (!walk.anchored) seekViewport(element, here, position, pane);
   writeElement(element, tag, here, around, pane && here.shown);
   if (position !== "static") walk.layers.get(element)?.push(out.length);
+}
+
+function notePlaced(element, position, here) {
+  if (isOutOfSight(element, here.style)) return void (here.veiled ||= CLIPPED);
+  if (position === "fixed" && here.veiled === CLIPPED) here.veiled = false;
+  walk.layers.set(element, [out.length]);
+}
+
+// Notes whether a box hides what it holds, and says whether it is a pane that scrolls.
+function examineBox(element, tag, here) {
+  const { style } = here;
+  if (isTransformedAway(element, style)) here.veiled = true;
+  here.skipsContent = style.contentVisibility === "hidden";
+  if (style.overflow === "visible" || isViewport(element) || CHILDLESS.has(tag)) return false;
+  if (isCollapsed(element, style)) here.veiled ||= CLIPPED;
+  const pane = scrollsDown(element, style) || (tag !== "pre" && scrollsAcross(element, style)) || scrollsByScript(element);
+  here.frame = !pane && hidesSides(element, style) ? { box: boxOf(element), depth: here.depth } : null;
+  return pane;
 }
 
 // A carousel's other slides lie beside its frame, a level or two inside it.
@@ -95,89 +118,6 @@ function seekViewport(element, here, position, pane) {
   }
 }
 
-function writeElement(element, tag, here, around, pane) {
-  const { display } = here;
-  const names = attributeNames(element);
-  const declared = names.includes("role") ? attribute(element, "role") : null;
-  if (names.includes("inert") || (names.includes("aria-disabled") && attribute(element, "aria-disabled") === "true")) {
-    here.disabled = true;
-  }
-  const cell = display === "table-cell" || CELL_ROLES.has(declared);
-  const inline = display === "inline" && tag !== "text";
-  const edge = cell || inline || display === "contents" ? "" : display.startsWith("inline") || tag === "text" || around.row ? " " : "\n";
-  here.row = declared === "row" || (display === "flex" && here.style.flexDirection === "row" && element.offsetHeight < 60);
-  if (edge) out.push(edge);
-  const start = out.length;
-  const written = walk.written;
-  const prefix = edge && !here.inControl ? prefixOf(element, tag, declared, here.style) : "";
-  if (prefix) out.push(prefix);
-  const operable = here.shown || (here.veiled && (isDisguised(element, tag) ? isOperable(element) : isEditorField(element)));
-  const role = operable && controlRole(element, tag, names);
-  if (pane && !role) out.push(controlToken(element, "scrollable", informalName(element, "scrollable"), ""), edge);
-  if (role) writeControl(element, tag, role, names, here);
-  else if (tag === "label" && operable && standsInFor(element)) writeStandIn(element, here);
-  else if (tag === "label" && operable && element.control) writeLabel(element, here);
-  else {
-    const informal = here.shown && !pane && informalRole(element, tag, names, here, around);
-    if (informal) writeInformal(element, tag, informal, here);
-    else writeContent(element, tag, here);
-  }
-
-  if (declared === "progressbar" && here.shown && names.includes("aria-valuenow")) {
-    writeText(` (progress ${attribute(element, "aria-valuenow")} of ${attribute(element, "aria-valuemax") ?? 100}) `);
-  }
-  if (prefix && walk.written === written) out[start] = "";
-  if (cell) out.push(cellText(out.splice(start)), element.nextElementSibling ? " | " : " ");
-  if (edge) out.push(edge);
-  if (here.shown && (tag === "dialog" || declared === "dialog" || declared === "alertdialog")) {
-    walk.dialogs.push(element);
-    walk.layers.set(element, here.style.position === "static" ? [start, out.length] : [start]);
-  }
-}
-
-function writeText(text) {
-  if (!text) return;
-  out.push(flowing(text));
-  walk.written++;
-}
-
-function writeContent(element, tag, here) {
-  if (FRAMES.has(tag)) return writeFrame(element, here);
-  if (here.shown && PICTURES.has(tag)) writePicture(element, tag, here);
-  if (CHILDLESS.has(tag) || (here.display !== "inline" && here.style.contentVisibility === "hidden")) return;
-  const root = rootOf(element);
-  if (root) enterRoot(root);
-  else if (tag.includes("-")) walk.custom.push(element);
-  const generates = here.shown && mayGenerate(element);
-  if (generates) writeText(generatedText(element, "::before"));
-  if (tag === "details" && !element.open) here = { ...here, shown: false };
-  eachChild(root ?? element, tag, visit, here);
-  if (generates) writeText(generatedText(element, "::after"));
-}
-
-function enterRoot(root) {
-  adoptRoot(root);
-  learnStyles(root, styles);
-  walk.roots.push(root);
-}
-
-function writeFrame(element, here) {
-  if (!here.shown || element.clientWidth < 2 || element.clientHeight < 2 || !frameIds.has(element)) return;
-  out.push("\n", FRAME + frameIds.get(element) + FRAME, "\n");
-  walk.written++;
-  walk.controls++;
-}
-
-function writePicture(element, tag, here) {
-  if ("value" in element) return writeText(` (${tag} ${element.value} of ${element.max}) `);
-  const label = !here.inControl && squash(ownLabel(element, tag, {}));
-  if (label) writeText(` (image: ${label}) `);
-  for (const area of areasOf(element)) out.push(controlToken(area, "link", nameOf(area, "link"), ""));
-}
-
-const areasOf = (image) =>
-  image.useMap ? image.getRootNode().querySelectorAll(`map[name="${CSS.escape(image.useMap.slice(1))}"] area[href]`) : [];
-
 const PARTS = "form,fieldset,dialog,table,ul,ol,section,article,nav,aside,[role=dialog],[role=grid],[role=menu],[role=region]";
 
 // A control alone is nothing to read, so its part is the form, list or section that it is in.
@@ -190,16 +130,16 @@ let lastCustom = [];
 function observe(prefix, part) {
   const start = part ? partAround(resolve(part), part.role) : document.documentElement;
   out = [];
-  walk = { prefix, written: 0, controls: 0, anchored: !!part, layers: new Map(), dialogs: [], roots: [], custom: [] };
+  walk = { prefix, written: 0, controls: 0, anchored: !!part, layers: new Map(), dialogs: [], roots: [], custom: [], active: null, lastText: null };
   walk.active = focusedElement()?.ariaActiveDescendantElement;
   tellPage("survey");
-  styles = { generated: new Set(), triggers: new Set(), unreadable: false };
+  styles = { generated: new Set(), triggers: new Set(), unreadable: false, anyNotable: false, usual: new Map(), notable: null, names: null };
   labelIndex = new Map();
   listNumbers = new Map();
   try {
     learnStyles(document, styles);
     walk.roots.push(document);
-    if (start) visit(start, { shown: true, veiled: false, depth: 0, top: scrollY > 0 ? 0 : null });
+    if (start) visit(start, { shown: false, veiled: false, depth: 0, top: scrollY > 0 ? 0 : null });
     if (!part) [lastRoots, lastCustom] = [walk.roots, walk.custom];
     const span = !part && walk.layers.get(blockingModal(walk.dialogs, walk.layers.size > 0));
     const modal = span ? render(out.splice(span[0], span[1] - span[0], "\n")) : null;

@@ -35,3 +35,14 @@ for (const owner of [window, Document.prototype, HTMLElement.prototype, SVGEleme
 for (const observer of [IntersectionObserver, ResizeObserver]) {
   after(observer.prototype, "observe", () => signal("observes"));
 }
+
+// A script that edits rules in place leaves what was learnt from the sheets out of date.
+for (const name of ["replace", "replaceSync", "deleteRule", "removeRule"]) {
+  after(CSSStyleSheet.prototype, name, () => signal("restyles"));
+}
+for (const name of ["style", "styleMap", "selectorText"]) {
+  const property = getOwnPropertyDescriptor(CSSStyleRule.prototype, name);
+  after(property, name === "selectorText" ? "set" : "get", () => signal("restyles"));
+  defineProperty(CSSStyleRule.prototype, name, property);
+}
+for (const name of ["insertRule", "deleteRule"]) after(CSSGroupingRule.prototype, name, () => signal("restyles"));
