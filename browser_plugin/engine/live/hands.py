@@ -24,6 +24,7 @@ class Hands:
         self._keys: dict[str, Json] = {}
         self._buttons: set[str] = set()
         self._dragged: Json | None = None
+        self._released_at: Json | None = None
         self._drag_entered = self._touching = self._composing = False
         tab.session.on("Input.dragIntercepted", self._drag_began)
         tab.session.post("Input.setInterceptDrags", enabled=True)
@@ -90,7 +91,8 @@ class Hands:
         elif isinstance(message, Touch):
             await self._touch(message.action, point)
         elif self._dragged:
-            await self._drag(self._dragged, message.action, point)
+            steps = self._drag_steps(self._dragged, message.action, point)
+            await self.tab.input("dispatchDragEvent", *steps)
         else:
             await self._mouse(message, point)
 
@@ -101,6 +103,7 @@ class Hands:
         elif message.action == "down" or message.button in self._buttons:
             hold = self._buttons.add if message.action == "down" else self._buttons.remove
             hold(message.button)
+            self._released_at = point if message.action == "up" else None
             event |= {"button": message.button, "clickCount": message.count}
         else:
             return
@@ -115,17 +118,19 @@ class Hands:
 
     def _drag_began(self, event: Json) -> None:
         self._dragged, self._drag_entered = event["data"], False
+        # A quick drag is over before Chrome says that it has begun.
+        if self._released_at:
+            for step in self._drag_steps(event["data"], "up", self._released_at):
+                self.tab.send_input("dispatchDragEvent", step)
 
-    async def _drag(self, data: Json, action: str, point: Json) -> None:
+    def _drag_steps(self, data: Json, action: str, point: Json) -> list[Json]:
         """Chrome hands an HTML drag to us to carry, in place of the system."""
         kinds = ["dragOver"] if self._drag_entered else ["dragEnter", "dragOver"]
         self._drag_entered = True
         if action == "up":
             kinds.append("drop")
             self._dragged, self._buttons = None, set()
-        await self.tab.input(
-            "dispatchDragEvent", *({"type": k, "data": data} | point for k in kinds)
-        )
+        return [{"type": kind, "data": data} | point for kind in kinds]
 
 
 def _has_keys(text: str) -> bool:
