@@ -11,7 +11,8 @@ run: .venv/.runtime
 	@exec $(BIN)/botharness serve $(ARGS)
 
 # `make test ARGS=tests/web`
-test: lint test-image
+test: test-setup
+	$(MAKE) --jobs 2 lint test-image
 	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n $(WORKERS) --dist worksteal $(ARGS)
 
 # mypy loads the settings, which must not touch a real home.
