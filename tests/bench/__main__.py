@@ -18,6 +18,7 @@ from tests.support.ui import system_chromium
 #: Each is a module here, with `async def run(stage)`.
 SUITES = (
     "versus",
+    "floor",
     "tools",
     "wide",
     "gate",
