@@ -16,7 +16,7 @@ from browser_plugin.engine.frames import FRAME_PATIENCE, Frames
 from browser_plugin.engine.owner import Owner
 from browser_plugin.engine.secrets import Secrets
 from browser_plugin.engine.targets.protocol import Runtime
-from browser_plugin.engine.window import HumanInputs, is_headless, keep_painting
+from browser_plugin.engine.window import HumanInputs, Painter, is_headless
 
 T = TypeVar("T")
 
@@ -76,6 +76,7 @@ class Tab:
         self.notes: deque[str] = deque(maxlen=MOST_NOTES)
         self.secrets: Secrets = opener.secrets if opener else Secrets()
         self.human_inputs = HumanInputs()
+        self.painter = Painter(session.connection.root, target_id)
         self.acting = False
         self.arming: list[Reply] = []
         self.popups: deque[Tab] = deque(maxlen=MOST_NOTES)
@@ -98,9 +99,7 @@ class Tab:
         on("Page.javascriptDialogClosed", self._dialog_closed)
         # Without this a tab that is not in front neither paints nor has the focus.
         self.session.post("Emulation.setFocusEmulationEnabled", enabled=True)
-        if not is_headless(self.runtime):
-            keep_painting(self.session.connection.root, self.target_id)
-        elif not self.opener:
+        if is_headless(self.runtime) and not self.opener:
             self.session.post(
                 "Emulation.setDeviceMetricsOverride", deviceScaleFactor=1, mobile=False, **VIEWPORT
             )

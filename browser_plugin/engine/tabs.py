@@ -36,6 +36,7 @@ class Tabs:
         # Chrome announces a tab before it answers the request that made it.
         self._unclaimed: dict[str, Session] = {}
         self._opening = 0
+        self._pages: set[str] = set()
         self._human_tab_moved_at = 0.0
         # A tab that is being closed may still open popups, which must go with it.
         self._closing: set[str] = set()
@@ -43,6 +44,8 @@ class Tabs:
         root.on("Target.detachedFromTarget", self._detached)
         root.on("Target.targetCrashed", self._crashed)
         root.on("Target.targetInfoChanged", self._retitled)
+        root.on("Target.targetCreated", self._page_came)
+        root.on("Target.targetDestroyed", self._page_went)
         pages = [{"type": "page"}]
         root.post("Target.setDiscoverTargets", discover=True, filter=pages)
         self.ready = root.send(
@@ -103,8 +106,23 @@ class Tabs:
     ) -> Tab:
         tab = Tab(session, target_id, owner, self._runtime, opener, self._on_change)
         self._by_target[target_id] = tab
+        self._keep_painting()
         tab.changed()
         return tab
+
+    def _page_came(self, event: Json) -> None:
+        self._pages.add(event["targetInfo"]["targetId"])
+        self._keep_painting()
+
+    def _page_went(self, event: Json) -> None:
+        self._pages.discard(event["targetId"])
+        self._keep_painting()
+
+    def _keep_painting(self) -> None:
+        """That costs a little, and a container's only tab is always in front."""
+        hidden = self._runtime.has_window or (self._runtime.contained and len(self._pages) > 1)
+        for tab in self._by_target.values():
+            tab.painter.keep_painting(hidden)
 
     def _attached(self, event: Json) -> None:
         target = event["targetInfo"]

@@ -13,19 +13,37 @@ def is_headless(runtime: Runtime) -> bool:
     return not (runtime.has_window or runtime.contained)
 
 
-def keep_painting(root: Session, target_id: str) -> None:
+class Painter:
     """Chrome gives a tab behind another one frame a second, unless something records it.
 
     The recording has a session of its own, so that the live view can start and stop another.
     It is never acknowledged, so Chrome sends only its first few frames.
     """
 
-    def record(attached: Reply) -> None:
-        if not attached.exception():
-            session = root.connection.session(attached.result()["sessionId"])
-            session.post("Page.startScreencast", maxWidth=8, maxHeight=8)
+    def __init__(self, root: Session, target_id: str) -> None:
+        self._root, self._target_id = root, target_id
+        self._session: Session | None = None
+        self._attaching: Reply | None = None
+        self._wanted = self._recording = False
 
-    root.send("Target.attachToTarget", targetId=target_id, flatten=True).add_done_callback(record)
+    def keep_painting(self, wanted: bool) -> None:
+        self._wanted = wanted
+        if wanted and not self._attaching:
+            self._attaching = self._root.send(
+                "Target.attachToTarget", targetId=self._target_id, flatten=True
+            )
+            self._attaching.add_done_callback(self._attached)
+        elif self._session and wanted != self._recording:
+            self._recording = wanted
+            if wanted:
+                self._session.post("Page.startScreencast", maxWidth=8, maxHeight=8)
+            else:
+                self._session.post("Page.stopScreencast")
+
+    def _attached(self, reply: Reply) -> None:
+        if not reply.exception():
+            self._session = self._root.connection.session(reply.result()["sessionId"])
+            self.keep_painting(self._wanted)
 
 
 class HumanInputs:
