@@ -74,12 +74,12 @@ function readField({ element, kind, tookInput, strayed } = field) {
 function closeField(leave, stay) {
   const { element, kind, role } = field;
   acting.typing = null;
-  const { focused } = readField();
+  const focused = !element.isConnected || isWithin(focusedElement(), element);
   if (leave && focused && kind === "text" && role !== "combobox" && element.select) {
     element.blur();
     if (stay && focusedElement() === document.body) element.focus({ preventScroll: true });
   }
-  const read = { ...readField(), focused };
+  const read = { ...readField(), focused: kind === "text" ? focused : null };
   (acting.filled ??= new Map()).set(element, { ...field, value: read.value });
   return read;
 }
