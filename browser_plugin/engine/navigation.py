@@ -65,7 +65,7 @@ async def open_url(
     url = url_policy.destination(text)
     if refusal := await asyncio.shield(seat.browser.guard.verdict(url)):
         raise BrowserError(refusal.code, refusal.message)
-    tab = None if new_tab else seat.find()
+    tab = None if new_tab else seat.to_navigate()
     if tab and await _is_frozen(tab):
         seat.browser.tabs.close(tab)
         tab = None

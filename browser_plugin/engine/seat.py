@@ -17,6 +17,7 @@ class Seat:
         self.browser, self.owner = browser, owner
         self.views: WeakKeyDictionary[Tab, View] = WeakKeyDictionary()
         self.tab: Tab | None = None
+        self._had_tab = False
 
     @property
     def url(self) -> str:
@@ -28,7 +29,7 @@ class Seat:
         return self.views[tab]
 
     def select(self, tab: Tab) -> Tab:
-        self.tab = tab
+        self.tab, self._had_tab = tab, True
         self.browser.use(tab)
         return tab
 
@@ -47,6 +48,12 @@ class Seat:
         taken = {seat.tab for seat in self.browser.seats.values()}
         tabs = [self.browser.current_tab(self.owner), *reversed(self.browser.tabs_of(self.owner))]
         return next((self.select(tab) for tab in tabs if tab and tab not in taken), None)
+
+    def to_navigate(self) -> Tab | None:
+        """The tab that `open` may use. One that has ended is replaced, not another overwritten."""
+        if self._had_tab and (not self.tab or self.tab.ended):
+            return None
+        return self.find()
 
     def current(self) -> Tab:
         """The tab that the Bot believes it is on. If that has ended, it is told so first."""

@@ -87,11 +87,14 @@ async def test_popups_without_end_stop_at_the_limit(stage):
 
 
 async def test_a_tab_closed_from_outside_is_a_clear_error(stage, make_bot):
-    await stage.show("<button>Go</button>")
+    await stage.show("unharmed")
+    await stage.do("tabs", action="open", url=stage.site.page("<button>Go</button>"))
     other = await make_bot(of=stage.bot)
-    await other.do("browser_tabs", action="close", tab="t1")
+    await other.do("browser_tabs", action="close", tab="t2")
+    await other.close()
     await stage.refusal("tab_closed", "click", ref=stage.ref("Go"))
     assert "again" in await stage.show("again")
+    assert "unharmed" in await stage.do("tabs", action="select", tab="t1")
 
 
 async def test_a_frozen_page_harms_no_other_tab_and_gives_way_to_open(stage):
