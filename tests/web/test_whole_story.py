@@ -14,7 +14,7 @@ SHOP = """<title>Corner shop</title><h1>Order</h1>
 async def test_a_bot_works_a_site_while_a_human_stays_in_charge(make_host, open_ui, site):
     host = make_host()
     thanks = site.page("<title>Thanks</title><h1>Your order is placed</h1>")
-    shop = site.page(SHOP.format(thanks=thanks), name="shop")
+    shop = site.page(SHOP.format(thanks=thanks), name="corner-shop")
 
     page = await open_ui(Human(host), "/")
     await expect(page.get_by_text("botharness login-link")).to_be_visible()
