@@ -1,23 +1,34 @@
 """The same work, in each product's own tools and by its shortest way."""
 
+import asyncio
 import json
 import os
 import re
 import sys
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 
 import mcp
 
 from botharness.client import Result
+from tests.bench.measure import Times
 from tests.support.bot import Agent
 from tests.support.ui import QUIET, system_chromium
 
 PEER_MODES = {"as shipped": [], "tuned": ["--timeout-settle", "0", "--snapshot-mode", "none"]}
+PRODUCTS = ("ours", *PEER_MODES)
+HEADS = ("BotHarness", *(f"Peer, {mode}" for mode in PEER_MODES), "Against the better")
+TURNS = 3
+#: Lets one product's Chrome finish its drawing and tidying before the next is timed, in seconds.
+REST = 0.3
 
 
 class Driver:
     def __init__(self, agent):
         self.agent = agent
+
+    def ref(self, page, role, name):
+        """The first whose name begins so."""
+        return self.refs(page, role, name)[0]
 
     async def see(self, result, expected):
         """An action's own result will do if it shows the effect. If not, the page is read."""
@@ -31,8 +42,8 @@ class Ours(Driver):
     async def read(self):
         return await self.agent.observe(max_chars=1_000_000)
 
-    def ref(self, page, role, name):
-        return page.ref(role, name)
+    def refs(self, page, role, name=""):
+        return [one.ref for one in page.controls(role) if one.name.startswith(name)]
 
     def links(self, page):
         return len(page.controls("link"))
@@ -43,6 +54,15 @@ class Ours(Driver):
     async def fill(self, values):
         fields = [{"ref": ref, "value": value} for ref, value in values.items()]
         await self.agent.do("browser_fill", fields=fields)
+
+    async def type(self, ref, text):
+        return await self.agent.do("browser_type", ref=ref, text=text)
+
+    async def wait_for(self, text):
+        return await self.agent.do("browser_wait", text=text, ms=45_000)
+
+    async def press(self, key):
+        return await self.agent.do("browser_press_key", key=key)
 
     async def screenshot(self):
         return await self.agent.do("browser_screenshot")
@@ -68,8 +88,9 @@ class Peer(Driver):
     async def read(self):
         return await self.agent.do("browser_snapshot")
 
-    def ref(self, page, role, name):
-        return re.search(rf'{role} "{name}".*?\[ref=(\w+)\]', page.text)[1]
+    def refs(self, page, role, name=""):
+        named = re.escape(f' "{name}') if name else r"\b"
+        return re.findall(rf"- '?{role}{named}.*?\[ref=(\w+)\]", page.text)
 
     def links(self, page):
         return len(re.findall(r"^\s*- '?link\b.*\[ref=", page.text, re.MULTILINE))
@@ -82,6 +103,15 @@ class Peer(Driver):
             {"target": r, "name": r, "type": "textbox", "value": v} for r, v in values.items()
         ]
         await self.agent.do("browser_fill_form", fields=fields)
+
+    async def type(self, ref, text):
+        return await self.agent.do("browser_type", target=ref, text=text)
+
+    async def wait_for(self, text):
+        return await self.agent.do("browser_wait_for", text=text)
+
+    async def press(self, key):
+        return await self.agent.do("browser_press_key", key=key)
 
     async def screenshot(self):
         return await self.agent.do("browser_take_screenshot", type="jpeg", scale="css")
@@ -107,3 +137,30 @@ async def peer(folder, flags):
     async with mcp.Client(server, read_timeout_seconds=180) as client:
         await client.list_tools()
         yield Peer(Agent(client), folder)
+
+
+@asynccontextmanager
+async def started(stage, *products):
+    """A driver for each name. Ours share one Host, as the agents of one owner do."""
+    async with AsyncExitStack() as stack:
+        if "ours" in products:
+            host = stage.host()
+            stack.callback(host.stop)
+        yield [
+            Ours(await stage.agent(host, stack))
+            if product == "ours"
+            else await stack.enter_async_context(peer(stage.folder, PEER_MODES[product]))
+            for product in products
+        ]
+
+
+async def in_turns(stage, drivers, *works):
+    """Each driver's times. They take turns at each work, so that all meet the same machine."""
+    results = [Times() for _ in drivers]
+    for work in works:
+        for turn in range(stage.size(TURNS, 1) + 1):
+            for driver, times in zip(drivers, results, strict=True):
+                await work(stage, driver, times if turn else Times())  # The first warms caches.
+                await driver.open(f"{stage.site}/blank.html")
+                await asyncio.sleep(stage.size(REST, 0))
+    return results

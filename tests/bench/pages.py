@@ -8,6 +8,8 @@ DOCS = {
     "medium": ("docs/library/json.html", "json"),
     "large": ("docs/library/stdtypes.html", "Built-in Types"),
 }
+#: Added to each of them, so that no reading can stand for the next.
+RESTLESS = "<script>setInterval(() => document.body.dataset.tick = performance.now(), 4)</script>"
 DOCS_LAST_WORDS = "Created using"
 
 COUNTER = """<button onclick="out.textContent = `Clicked ${++window.n} times.`">Count</button>
@@ -65,3 +67,6 @@ def write(folder):
         (folder / f"{name}.html").write_text(head + body)
     assert PYTHON_DOCS.is_dir(), "Install Debian's python3.11-doc: its pages are the inputs."
     (folder / "docs").symlink_to(PYTHON_DOCS)
+    for size, (path, _) in DOCS.items():
+        page = (folder / path).read_text().replace("<head>", f"<head><base href=/{path}>", 1)
+        (folder / f"restless-{size}.html").write_text(page + RESTLESS)

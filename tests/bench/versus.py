@@ -1,12 +1,12 @@
 """Against Playwright MCP in both its modes: one run, one Chromium, through MCP stdio."""
 
 import os
-from contextlib import AsyncExitStack
+from functools import partial
 
 import psutil
 
-from tests.bench.drivers import PEER_MODES, Ours, Peer, peer
-from tests.bench.measure import Times, family, memory_mb, met, shows, table
+from tests.bench.drivers import HEADS, PRODUCTS, in_turns, started
+from tests.bench.measure import family, memory_mb, met, shows, table
 from tests.bench.pages import DOCS, DOCS_LAST_WORDS
 
 CLICK, FILL = "click, then see the result", "fill ten fields, submit, see"
@@ -17,6 +17,7 @@ TARGETS = {
     FILL: 2.5,
     **{f"open and read whole: {s}": 1.5 if s == "small" else 2 for s in DOCS},
     **{f"read whole again: {s}": 2.5 if s == "small" else 5 for s in DOCS},
+    **{f"read a page that keeps changing: {s}": None for s in DOCS},
     **{f"characters: {s}": 0.4 for s in DOCS},
     FIRST: 1.2,
     "screenshot": 1,
@@ -24,22 +25,21 @@ TARGETS = {
 }
 
 
-async def click(stage, driver, times, rounds):
+async def click(stage, driver, times):
     await driver.open(f"{stage.site}/counter.html")
     button = driver.ref(await driver.read(), "button", "Count")
-    for n in range(1, 3 * rounds + 1):
+    for n in range(1, stage.size(7) + 1):
         expected = f"Clicked {n} times."
         with times.of(CLICK):
             seen = await driver.see(await driver.click(button), expected)
         shows(seen, expected)
 
 
-async def fill(stage, driver, times, rounds):
+async def fill(stage, driver, times):
     await driver.open(f"{stage.site}/form10.html")
     page = await driver.read()
-    fields = [driver.ref(page, "textbox", f"Field {n}") for n in range(10)]
-    send = driver.ref(page, "button", "Send")
-    for n in range(rounds):
+    fields, send = driver.refs(page, "textbox"), driver.ref(page, "button", "Send")
+    for n in range(stage.size(5, 1)):
         values = {ref: f"value {n}-{at}" for at, ref in enumerate(fields)}
         expected = f"Sent {'+'.join(values.values())}."
         with times.of(FILL):
@@ -48,105 +48,88 @@ async def fill(stage, driver, times, rounds):
         shows(seen, expected)
 
 
-async def read(stage, driver, times, rounds):
-    for size, (path, title) in DOCS.items():
-        for _ in range(rounds):
-            await driver.open(f"{stage.site}/blank.html")
-            with times.of(f"open and read whole: {size}"):
-                seen = await driver.see(await driver.open(f"{stage.site}/{path}"), DOCS_LAST_WORDS)
-            shows(seen, title, DOCS_LAST_WORDS)
-        for _ in range(rounds):
-            with times.of(f"read whole again: {size}"):
-                seen = await driver.read()
-            times[f"characters: {size}"].append(len(shows(seen, title, DOCS_LAST_WORDS).text))
+async def read(size, stage, driver, times):
+    (path, title), rounds = DOCS[size], range(stage.size(3 if size == "large" else 7, 1))
+    for _ in rounds:
+        await driver.open(f"{stage.site}/blank.html")
+        with times.of(f"open and read whole: {size}"):
+            seen = await driver.see(await driver.open(f"{stage.site}/{path}"), DOCS_LAST_WORDS)
+        shows(seen, title, DOCS_LAST_WORDS)
+    for _ in rounds:
+        with times.of(f"read whole again: {size}"):
+            seen = await driver.read()
+        times[f"characters: {size}"].append(len(shows(seen, title, DOCS_LAST_WORDS).text))
+    await driver.see(await driver.open(f"{stage.site}/restless-{size}.html"), DOCS_LAST_WORDS)
+    for _ in rounds:
+        with times.of(f"read a page that keeps changing: {size}"):
+            seen = await driver.read()
+        shows(seen, title, DOCS_LAST_WORDS)
 
 
-async def screenshot(stage, driver, times, rounds):
+async def screenshot(stage, driver, times):
     await driver.open(f"{stage.site}/{DOCS['medium'][0]}")
-    for _ in range(2 * rounds):
+    for _ in range(stage.size(10)):
         with times.of("screenshot"):
             result = await driver.screenshot()
         assert len(result.images[0]) > 20_000, "The screenshot is blank."
 
 
-async def first_call(stage, driver, times, rounds):
-    for _ in range(rounds):
+async def first_call(stage, driver, times):
+    for _ in range(stage.size(3, 1)):
         await driver.stop_browser()
         with times.of(FIRST):
             seen = await driver.see(await driver.open(f"{stage.site}/counter.html"), "Ready.")
         shows(seen, "Ready.")
 
 
-async def start(stage, stack, product, count):
-    if product in PEER_MODES:
-        flags = PEER_MODES[product]
-        return [await stack.enter_async_context(peer(stage.folder, flags)) for _ in range(count)]
-    host = stage.host()
-    stack.callback(host.stop)
-    return [Ours(await stage.agent(host, stack)) for _ in range(count)]
-
-
-async def measure(stage, product):
-    """With no other product running. Also gives what it showed of each page."""
-    times, shown = Times(), {}
-    async with AsyncExitStack() as stack:
-        (driver,) = await start(stage, stack, product, 1)
-        for work in (click, fill, read, screenshot, first_call):
-            await work(stage, driver, Times(), stage.size(1, 0))  # Warms the caches.
-            await work(stage, driver, times, stage.size(9, 1))
-        for size, (path, _) in DOCS.items():
-            await driver.open(f"{stage.site}/{path}")
-            page = await driver.read()
-            words = await driver.visible_words() if isinstance(driver, Peer) else []
-            shown[size] = (page.text, driver.links(page), words)
-    times[MEMORY].append(await memory(stage, product))
-    return times, shown
-
-
 async def memory(stage, product):
+    """With no other product running, which would share the cost of Chrome's own pages."""
     others = set(family(os.getpid()))
-    async with AsyncExitStack() as stack:
-        for driver in await start(stage, stack, product, stage.size(8)):
+    async with started(stage, *[product] * stage.size(8)) as drivers:
+        for driver in drivers:
             await driver.open(f"{stage.site}/{DOCS['medium'][0]}")
             shows(await driver.read(), DOCS_LAST_WORDS)
         return memory_mb(set(psutil.Process().children(recursive=True)) - others)
 
 
 def compare(work, target, ours, *peers):
-    if target < 1:
+    if target and target < 1:
         ratio = ours / min(peers)
         verdict = (f"{ratio:.2f}× the size", f"at most {target}×", met(ratio <= target))
     else:
         ratio = min(peers) / ours
-        verdict = (f"{ratio:.1f}× as fast", f"{target}×", met(ratio >= target))
+        aim = (f"{target}×", met(ratio >= target)) if target else ("", "")
+        verdict = (f"{ratio:.1f}× as fast", *aim)
     return (work, ours, *peers, *verdict)
 
 
-def completeness(size, ours, theirs):
-    (text, links, _), (_, peer_links, words) = ours, theirs
-    missing = [word for word in words if word not in text]
-    return size, len(words), " ".join([str(len(missing)), *missing[:5]]), links, peer_links
+async def completeness(stage, size, *drivers):
+    pages = []
+    for driver in drivers:
+        await driver.open(f"{stage.site}/{DOCS[size][0]}")
+        pages.append(await driver.read())
+    words = await drivers[1].visible_words()
+    missing = [word for word in words if word not in pages[0].text]
+    links = [driver.links(page) for driver, page in zip(drivers, pages, strict=True)]
+    return size, len(words), " ".join([str(len(missing)), *missing[:5]]), *links
 
 
 async def run(stage):
-    results = [await measure(stage, product) for product in ("ours", *PEER_MODES)]
+    async with started(stage, *PRODUCTS) as drivers:
+        reads = (partial(read, size) for size in DOCS)
+        results = await in_turns(stage, drivers, click, fill, *reads, screenshot, first_call)
+        kept = [await completeness(stage, size, *drivers[:2]) for size in DOCS]
+    for product, times in zip(PRODUCTS, results, strict=True):
+        times[MEMORY].append(await memory(stage, product))
     table(
         "Against Playwright MCP",
-        [
-            "Work",
-            "BotHarness",
-            *(f"Peer, {m}" for m in PEER_MODES),
-            "Against the better",
-            "Target",
-            "Met",
-        ],
-        [compare(w, t, *(times.median(w) for times, _ in results)) for w, t in TARGETS.items()],
+        ["Work", *HEADS, "Target", "Met"],
+        [compare(w, t, *(times.median(w) for times in results)) for w, t in TARGETS.items()],
         "Tuned is `--timeout-settle 0 --snapshot-mode none`. Memory is the proportional set size "
         "of every process, the Host and the bridges included, on the medium page.",
     )
-    (_, ours), (_, theirs), _ = results
     table(
         "What the shorter text keeps",
         ["Page", "Distinct visible words", "Missing", "Links", "Peer's links"],
-        [completeness(size, ours[size], theirs[size]) for size in DOCS],
+        kept,
     )

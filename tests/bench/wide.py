@@ -1,105 +1,116 @@
-"""Inputs that nothing was tuned to, each beside a tenth of its size: cost should grow no faster."""
+"""Large inputs that nothing was tuned to, against the peer and beside a tenth of their size."""
 
+from functools import partial
+from itertools import count
+
+from tests.bench.drivers import HEADS, PRODUCTS, in_turns, started
 from tests.bench.measure import Times, shows, table
 from tests.support.apps import served_jupyterlab
 
-WHOLE = {"max_chars": 1_000_000}
 
-
-async def big_page(bot, url, timed, part, count):
-    with timed("open"):
-        page = await bot.open(url)
-    with timed("read whole"):
-        whole = await bot.observe(**WHOLE)
-    assert shows(whole, "The end.").text.count(part) == count
-    with timed("find"):
-        found = await bot.observe(find="The end.")
-    shows(found, "The end.")
-    with timed("click"):
-        clicked = await bot.do("browser_click", ref=page.ref("button", "Count"))
-    shows(clicked, "Clicked 1 times.")
+async def big_page(driver, url, timed, part, parts):
+    with timed("open and read whole"):
+        page = await driver.see(await driver.open(url), "The end.")
+    assert page.text.count(part) == parts
+    with timed("click, then see the result"):
+        seen = await driver.see(await driver.click(driver.ref(page, "button", "Count")), "Clicked")
+    shows(seen, "Clicked 1 times.")
+    with timed("read whole again"):
+        whole = await driver.read()
+    assert whole.text.count(part) == parts
     with timed("screenshot"):
-        picture = await bot.do("browser_screenshot")
+        picture = await driver.screenshot()
     assert picture.images
 
 
-async def table_rows(bot, site, timed, size):
-    await big_page(bot, f"{site}/rows{size}.html", timed, "Item ", size)
+async def table_rows(driver, site, timed, size):
+    await big_page(driver, f"{site}/rows{size}.html", timed, 'link "Edit ', size)
 
 
-async def frames(bot, site, timed, size):
-    await big_page(bot, f"{site}/frames{size}.html", timed, 'button "Framed"', size)
+async def frames(driver, site, timed, size):
+    await big_page(driver, f"{site}/frames{size}.html", timed, 'button "Framed"', size)
 
 
-async def characters(bot, site, timed, size):
-    note = (await bot.open(f"{site}/workbench.html")).ref("textbox", "Note")
-    with timed("type"):
-        typed = await bot.do("browser_type", ref=note, text="some text " * (size // 10))
-    shows(typed, f"Holds {size} ")
+async def characters(driver, site, timed, size):
+    page = await driver.see(await driver.open(f"{site}/workbench.html"), "Note")
+    note, expected = driver.ref(page, "textbox", "Note"), f"Holds {size} "
+    with timed("type, then see the result"):
+        seen = await driver.see(await driver.type(note, "some text " * (size // 10)), expected)
+    shows(seen, expected)
 
 
-async def fields(bot, site, timed, size):
-    page = await bot.open(f"{site}/form{size}.html")
-    values = [
-        {"ref": field.ref, "value": f"v{n}"} for n, field in enumerate(page.controls("textbox"))
-    ]
-    with timed("fill and submit"):
-        await bot.do("browser_fill", fields=values)
-        sent = await bot.do("browser_click", ref=page.ref("button", "Send"))
-    shows(sent, "Sent " + "+".join(f"v{n}" for n in range(size)))
+async def fields(driver, site, timed, size):
+    page = await driver.see(await driver.open(f"{site}/form{size}.html"), "Send")
+    values = {ref: f"v{n}" for n, ref in enumerate(driver.refs(page, "textbox"))}
+    expected = "Sent " + "+".join(f"v{n}" for n in range(size))
+    with timed("fill, submit, see"):
+        await driver.fill(values)
+        seen = await driver.see(await driver.click(driver.ref(page, "button", "Send")), expected)
+    shows(seen, expected)
 
 
-async def uploaded_bytes(bot, site, timed, size):
-    field = (await bot.open(f"{site}/workbench.html")).ref(name="Receipt")
-    with timed("put and upload"):
-        await bot.put_file("big.bin", bytes(size))
-        uploaded = await bot.do("browser_upload", path="big.bin", ref=field)
-    shows(uploaded, f"Got {size} bytes")
+INPUTS = {table_rows: 5000, frames: 30, characters: 10_000, fields: 100}
 
 
-INPUTS = {table_rows: 5000, frames: 30, characters: 10_000, fields: 100, uploaded_bytes: 60_000_000}
+async def at_size(work, size, stage, driver, times):
+    await work(driver, stage.site, times.of, size)
 
 
-async def sample(stage, bot, work, size):
-    times = Times()
-    for _ in range(stage.size(5, 1)):
-        await work(bot, stage.site, times.of, size)
-    return times
+async def launcher(url, numbers, driver):
+    """Each visit has a workspace of its own, and so starts there."""
+    if "Python 3 (ipykernel)" not in (await driver.open(f"{url}/workspaces/w{next(numbers)}")).text:
+        await driver.wait_for("Python 3 (ipykernel)")
 
 
-async def jupyterlab(stage, bot):
-    times, home = Times(), stage.folder / "jupyter"
-    home.mkdir()
+async def opening(launch, stage, driver, times):
+    with times.of("open, until the launcher shows"):
+        await launch(driver)
 
-    async def until(text):
-        await bot.do("browser_wait", text=text, ms=45_000)
 
-    with served_jupyterlab(home) as url:
-        with times.of("open, until the launcher shows"):
-            await bot.open(url)
-            await until("Python 3 (ipykernel)")
-        card = next(one for one in (await bot.observe()).controls() if "Python 3" in one.name)
-        await bot.do("browser_click", ref=card.ref)
-        await until("| Idle")
-        for n in range(1, stage.size(8) + 1):
-            with times.of("read whole"):
-                page = await bot.observe(**WHOLE)
-            cell = page.controls("textbox")[-1].ref
-            with times.of("type a cell"):
-                await bot.do("browser_type", ref=cell, text=f"print('got', [{n} * 7])")
-            with times.of("run it, and see the output"):
-                await bot.do("browser_press_key", key="Shift+Enter")
-                await until(f"got [{n * 7}]")
-    table("JupyterLab", ["Work", "Time"], [(name, times.median(name)) for name in times])
+async def notebook(stage, driver, times):
+    await driver.click(driver.ref(await driver.read(), "button", "Python 3 (ipykernel)"))
+    await driver.wait_for("| Idle")
+    for n in range(1, stage.size(7, 1) + 1):
+        with times.of("read whole"):
+            page = await driver.read()
+        with times.of("type a cell, run it, see the output"):
+            await driver.type(driver.refs(page, "textbox")[-1], f"print('got', [{n} * 7])")
+            if f"got [{n * 7}]" not in (await driver.press("Shift+Enter")).text:
+                await driver.wait_for(f"got [{n * 7}]")
+    await driver.stop_browser()
+
+
+async def upload(stage):
+    bot, times = await stage.bot(stage.host()), Times()
+    for size in (6, 60) * stage.size(5, 1):
+        field = (await bot.open(f"{stage.site}/workbench.html")).ref(name="Receipt")
+        with times.of(f"{size} MB"):
+            await bot.put_file("big.bin", bytes(size * 10**6))
+            uploaded = await bot.do("browser_upload", path="big.bin", ref=field)
+        shows(uploaded, f"Got {size * 10**6} bytes")
+    table("Put a file, and upload it", ["File", "Time"], [(n, times.median(n)) for n in times])
+
+
+def rows(name, results):
+    for step in results[0]:
+        ours, *peers = (times.median(step) for times in results)
+        yield name, step, ours, *peers, f"{min(peers) / ours:.1f}× as fast"
 
 
 async def run(stage):
-    bot, rows = await stage.bot(stage.host(), "blank.html"), []
-    for work, size in INPUTS.items():
-        tenth, whole = [await sample(stage, bot, work, n) for n in (size // 10, size)]
-        for step in whole:
-            small, large = tenth.median(step), whole.median(step)
-            name = f"{size:,} {work.__name__.replace('_', ' ')}"
-            rows.append((name, step, small, large, f"{large / small:.1f}×"))
-    table("Wide inputs", ["Input", "Work", "At a tenth", "At full size", "Growth"], rows)
-    await jupyterlab(stage, bot)
+    found = []
+    async with started(stage, *PRODUCTS) as drivers:
+        for work, whole in INPUTS.items():
+            for size in (whole // 10, whole):
+                results = await in_turns(stage, drivers, partial(at_size, work, size))
+                found += rows(f"{size:,} {work.__name__.replace('_', ' ')}", results)
+        table("Wide inputs", ["Input", "Work", *HEADS], found)
+        (home := stage.folder / "jupyter").mkdir()
+        with served_jupyterlab(home) as url:
+            launch = partial(launcher, url, count())
+            results = await in_turns(stage, drivers, partial(opening, launch))
+            for driver, times in zip(drivers, results, strict=True):
+                await launch(driver)
+                await notebook(stage, driver, times)
+    table("JupyterLab", ["Input", "Work", *HEADS], rows("JupyterLab", results))
+    await upload(stage)
