@@ -51,7 +51,8 @@ class _Drag:
 async def drag(step: Step, source: str | Point, destination: str | Point) -> None:
     async def locate(where: str | Point) -> Point:
         if isinstance(where, str):
-            return await step.reach(step.control(where), anywhere=True)
+            point, _ = await step.reach(step.control(where), anywhere=True)
+            return point
         return await on_screen(step, where)
 
     tab = step.tab

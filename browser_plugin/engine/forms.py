@@ -139,7 +139,7 @@ def _compare(ref: str, before: str, wanted: str, now: Json) -> Entered:
 
 async def _check_they_stayed(step: Step, worlds: set[World]) -> None:
     """A page may undo a value later: after a request, or when another field is set."""
-    await settle(step.tab)
+    step.settled = await settle(step.tab)
     for world in worlds:
         with suppress(ProtocolError):
             for now in await world.call("driftedFields"):

@@ -19,6 +19,13 @@ class Handle:
     object_id: str
 
 
+@dataclass(frozen=True)
+class KeptWalk:
+    walked: Json
+    #: How often Chrome had restyled and laid out the page before the walk.
+    counts: list[float]
+
+
 @dataclass(eq=False)
 class World:
     """Our script in one document. It is addressed by object: context ids recur across processes."""
@@ -30,6 +37,7 @@ class World:
     prefix: str = ""
     owned_frames: set[str] = field(default_factory=set)
     probed: bool = False
+    kept: KeptWalk | None = None
 
     def send(self, name: str, *args: object, deadline: float = DEADLINE, **options: Any) -> Reply:
         arguments = [

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from functools import partial
 
 from browser_plugin.engine.cdp import Json, ProtocolError
-from browser_plugin.engine.frame import Control, Frame, World, value_of
+from browser_plugin.engine.frame import Control
 from browser_plugin.engine.frames import within_patience
-from browser_plugin.engine.notation import CONTROL, FRAME, VIEWPORT, escape, quoted
+from browser_plugin.engine.notation import CONTROL, FRAME, VIEWPORT, escape
 from browser_plugin.engine.tab import Tab
+from browser_plugin.engine.walking import walk
 
 MODAL = "(A modal dialog is open, and blocks the rest of the page.)"
 MODAL_IN_FRAME = "(A modal dialog is open in a frame, and blocks the rest of that frame.)"
@@ -18,11 +19,6 @@ SILENT_FRAME = "(A frame here does not answer.)"
 ATTEMPTS = 5
 
 _PLACEHOLDER = re.compile(f"{FRAME}(\\w+){FRAME}")
-_DEEP = {
-    "serialization": "deep",
-    "maxDepth": 1,
-    "additionalParameters": {"maxNodeDepth": 0, "includeShadowTree": "all"},
-}
 
 
 @dataclass(frozen=True)
@@ -47,7 +43,7 @@ async def observe(tab: Tab, part: Control | None = None) -> Observation:
 async def _observe(tab: Tab, part: Control | None) -> Observation:
     frame, target = (part.frame, part.target) if part else (tab.frames.main, None)
     world = await frame.world()
-    walked = await _walk(tab, frame, target)
+    walked = await walk(tab, frame, target)
     if not frame.parent:
         tab.retitle(walked["title"])
     text = escape(tab.secrets.mask(await _join(tab, walked))).replace(CONTROL, "[")
@@ -57,44 +53,6 @@ async def _observe(tab: Tab, part: Control | None) -> Observation:
     line = text.rfind("\n", 0, viewport) + 1
     start = 0 if walked["modal"] is not None else line if viewport - line < 2000 else viewport
     return Observation(text, start, world.prefix)
-
-
-async def _walk(tab: Tab, frame: Frame, target: Json | None = None) -> Json:
-    world = await frame.world()
-    world.prefix = world.prefix or next(tab.owner.ref_prefixes)
-    if unowned := [child for child in frame.children if child.id not in world.owned_frames]:
-        await asyncio.gather(*(_own(world, child) for child in unowned), return_exceptions=True)
-    walking = world.send("observe", world.prefix, target)
-    found_roots = not world.probed and await _find_closed_roots(world)
-    walked: Json = value_of(await walking)
-    if found_roots:
-        walked = await world.call("observe", world.prefix, target)
-    world.probed = walked["parsed"]
-    tab.secrets.learn(walked["secrets"])
-    tab.notes += (f"Shown briefly: {quoted(tab.secrets.mask(text))}" for text in walked["notices"])
-    return walked
-
-
-async def _own(world: World, child: Frame) -> None:
-    """Tells a document which of its elements holds which frame."""
-    owner = await world.session.send("DOM.getFrameOwner", frameId=child.id)
-    await world.call("ownFrame", child.id, await world.handle(owner["backendNodeId"]))
-    world.owned_frames.add(child.id)
-
-
-async def _find_closed_roots(world: World, *root: object) -> bool:
-    reply = await world.send("likelyHosts", *root, serializationOptions=_DEEP)
-    hosts = reply["result"].get("deepSerializedValue", {}).get("value", [])
-    roots = [one["value"] for host in hosts if (one := host["value"].get("shadowRoot"))]
-    adopted = False
-    for node_id in (found["backendNodeId"] for found in roots):
-        # Chrome lists its own roots as closed too, and a script that touches one crashes the page.
-        described = await world.session.send("DOM.describeNode", backendNodeId=node_id)
-        if described["node"].get("shadowRootType") != "user-agent":
-            await world.call("adoptRoot", handle := await world.handle(node_id))
-            await _find_closed_roots(world, handle)
-            adopted = True
-    return adopted
 
 
 async def _join(tab: Tab, walked: Json) -> str:
@@ -110,7 +68,7 @@ async def _join(tab: Tab, walked: Json) -> str:
 
 async def _embedded(tab: Tab, frame_id: str) -> str:
     frame = tab.frames.get(frame_id)
-    walked = await within_patience(frame, partial(_walk, tab, frame)) if frame else None
+    walked = await within_patience(frame, partial(walk, tab, frame)) if frame else None
     if not walked:
         return SILENT_FRAME
     return (await _join(tab, walked)).replace(VIEWPORT, "").replace(MODAL, MODAL_IN_FRAME, 1)

@@ -121,14 +121,13 @@ async def click(
         step.done = f"Clicked at {point[0]:g}, {point[1]:g}."
         return await press(step.tab, point, Buttons(button, count, held))
     control = step.control(where)
-    found = await control.world.call("reach", control.target, {"enabled": True, "guard": True})
-    point = await in_viewport(control.frame, found, control.ref)
+    point, found = await step.reach(control, enabled=True, guard=True)
     step.done = f"Clicked {control.ref}."
     await press_control(step, control, found, point, Buttons(button, count, held))
 
 
 async def hover(step: Step, ref: str) -> None:
     control = step.control(ref)
-    point = await step.reach(control, anywhere=True)
+    point, _ = await step.reach(control, anywhere=True)
     step.done = f"The pointer is on {control.ref}."
     await step.tab.input("dispatchMouseEvent", event("mouseMoved", point))

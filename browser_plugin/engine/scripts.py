@@ -19,6 +19,6 @@ def _bundle(folder: str, names: str) -> str:
 PAGE = _bundle("page", "hooks hints react causes sources")
 ISOLATED = _bundle(
     "isolated",
-    "dom bridge secrets styles roles names rows refs visibility layout walk write controls "
-    "reach guards notices settle fields scroll pictures human api",
+    "dom standing bridge secrets styles roles names rows refs visibility layout walk write "
+    "controls reach guards notices settle fields scroll pictures human api",
 )

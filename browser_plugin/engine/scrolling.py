@@ -36,6 +36,6 @@ async def scroll(step: Step, direction: str, amount: int | None, ref: str | None
         return await tab.input("dispatchMouseEvent", pointer.event("mouseWheel", point, **turn))
     step.done = f"Scrolled {direction}."
     # What is left is only known once the page has drawn what the scroll revealed.
-    await settle(tab)
+    step.settled = await settle(tab)
     with suppress(ProtocolError):
         step.done = _told(direction, await world.call("scrolled") or {"moved": 0})

@@ -22,14 +22,16 @@ class Step:
     done: str | None = None
     #: Set where the action's own words are not the whole of it, as when a dialog cut typing short.
     unfinished: str = ""
+    #: What settling had to say, where the action settled last and then only read the page.
+    settled: str | None = None
 
     def control(self, ref: str) -> Control:
         return self.view.control(self.tab, ref)
 
-    async def reach(self, control: Control, **options: bool) -> tuple[float, float]:
-        """A point in the tab's viewport at which the control really is."""
-        point = await control.world.call("reach", control.target, options)
-        return await in_viewport(control.frame, point, control.ref)
+    async def reach(self, control: Control, **options: bool) -> tuple[tuple[float, float], Json]:
+        """A point in the tab's viewport at which the control really is, and its frame's report."""
+        found = await control.world.call("reach", control.target, options)
+        return await in_viewport(control.frame, found, control.ref), found
 
 
 async def in_viewport(frame: Frame, point: Json, ref: str) -> tuple[float, float]:

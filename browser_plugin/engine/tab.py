@@ -16,11 +16,10 @@ from browser_plugin.engine.frames import FRAME_PATIENCE, Frames
 from browser_plugin.engine.owner import Owner
 from browser_plugin.engine.secrets import Secrets
 from browser_plugin.engine.targets.protocol import Runtime
-from browser_plugin.engine.window import HumanInputs, Painter, is_headless
+from browser_plugin.engine.window import HEADLESS_METRICS, HumanInputs, Painter, is_headless
 
 T = TypeVar("T")
 
-VIEWPORT = {"width": 1280, "height": 800}
 MOST_NOTES = 20
 
 
@@ -99,10 +98,9 @@ class Tab:
         on("Page.javascriptDialogClosed", self._dialog_closed)
         # Without this a tab that is not in front neither paints nor has the focus.
         self.session.post("Emulation.setFocusEmulationEnabled", enabled=True)
+        self.session.post("Performance.enable")
         if is_headless(self.runtime) and not self.opener:
-            self.session.post(
-                "Emulation.setDeviceMetricsOverride", deviceScaleFactor=1, mobile=False, **VIEWPORT
-            )
+            self.session.post("Emulation.setDeviceMetricsOverride", **HEADLESS_METRICS)
         return self.frames.follow(self.session)
 
     def changed(self) -> None:

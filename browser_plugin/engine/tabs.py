@@ -10,7 +10,7 @@ from browser_plugin.engine.errors import BrowserError
 from browser_plugin.engine.owner import Owner
 from browser_plugin.engine.tab import Tab
 from browser_plugin.engine.targets.protocol import Runtime
-from browser_plugin.engine.window import is_headless
+from browser_plugin.engine.window import HEADLESS_WINDOW, is_headless
 
 MOST_TABS = 30
 
@@ -81,7 +81,7 @@ class Tabs:
         return tab
 
     async def _open(self, owner: Owner) -> Tab:
-        place = {"newWindow": True} if is_headless(self._runtime) else {}
+        place = HEADLESS_WINDOW if is_headless(self._runtime) else {}
         self._opening += 1
         try:
             made = await self._root.send(
@@ -119,10 +119,10 @@ class Tabs:
         self._keep_painting()
 
     def _keep_painting(self) -> None:
-        """That costs a little, and a container's only tab is always in front."""
-        hidden = self._runtime.has_window or (self._runtime.contained and len(self._pages) > 1)
+        """That costs a little, and a tab that is alone in its window is always in front."""
+        crowded = self._runtime.has_window or (self._runtime.contained and len(self._pages) > 1)
         for tab in self._by_target.values():
-            tab.painter.keep_painting(hidden)
+            tab.painter.keep_painting(crowded or len(tab.family) > 1)
 
     def _attached(self, event: Json) -> None:
         target = event["targetInfo"]

@@ -53,7 +53,7 @@ async def _only_input(step: Step) -> Input | None:
 
 async def _drop(step: Step, zone: Control, paths: Sequence[Path]) -> None:
     files = [await step.tab.runtime.stage_upload(path) for path in paths]
-    point = await step.reach(zone, anywhere=True)
+    point, _ = await step.reach(zone, anywhere=True)
     data = {"items": [], "files": files, "dragOperationsMask": 1}
     step.done = f"Dropped {len(files)} file{'s' * (len(files) > 1)} on {zone.ref}."
     for kind in ("dragEnter", "dragOver", "drop"):

@@ -1,12 +1,16 @@
-"""What a tab needs when Chrome has a real window, which a Human may also use."""
+"""What a tab needs of its window: one that nobody sees, or a real one that a Human may use."""
 
 from time import monotonic
 
 from browser_plugin.engine.cdp import Json, Reply, Session
 from browser_plugin.engine.frame import World
+from browser_plugin.engine.targets.flags import VIEWPORT
 from browser_plugin.engine.targets.protocol import Runtime
 
 A_YEAR = 365 * 86400
+#: Headless Chrome lays out and draws a toolbar for nobody, unless the window fills its screen.
+HEADLESS_WINDOW = {"newWindow": True, "windowState": "fullscreen"}
+HEADLESS_METRICS = {**VIEWPORT, "deviceScaleFactor": 1, "mobile": False}
 
 
 def is_headless(runtime: Runtime) -> bool:

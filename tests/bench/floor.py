@@ -3,9 +3,9 @@
 import asyncio
 
 from browser_plugin.engine.cdp import Connection
-from browser_plugin.engine.tab import VIEWPORT
 from browser_plugin.engine.targets.config import TargetConfig
 from browser_plugin.engine.targets.local import LocalTarget
+from browser_plugin.engine.window import HEADLESS_METRICS, HEADLESS_WINDOW
 from tests.bench.measure import Times, table
 from tests.bench.pages import DOCS, DOCS_LAST_WORDS
 
@@ -15,12 +15,11 @@ async def bare_tab(stage):
     connection = Connection(runtime)
     stage.push_async_callback(runtime.stop)
     stage.callback(connection.root.post, "Browser.close")
-    made = await connection.root.send("Target.createTarget", url="about:blank", newWindow=True)
+    made = await connection.root.send("Target.createTarget", url="about:blank", **HEADLESS_WINDOW)
     attached = await connection.root.send("Target.attachToTarget", flatten=True, **made)
     tab = connection.session(attached["sessionId"])
     await tab.send("Page.enable")
-    size = {"deviceScaleFactor": 1, "mobile": False, **VIEWPORT}
-    await tab.send("Emulation.setDeviceMetricsOverride", **size)
+    await tab.send("Emulation.setDeviceMetricsOverride", **HEADLESS_METRICS)
     return tab
 
 

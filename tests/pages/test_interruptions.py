@@ -62,6 +62,16 @@ async def test_a_new_tab_is_named_and_is_the_bots(stage, link, how):
     assert "inside" in await stage.do("tabs", action="select", tab="t2")
 
 
+async def test_a_tab_goes_on_drawing_behind_the_one_that_it_opened(stage):
+    draw = "let n = 0; (function next() { ++n < 9 ? requestAnimationFrame(next) : 0;"
+    await stage.show(
+        f"<a href={stage.site.page('other')} target=_blank>Go</a><p id=out></p>"
+        f'<button onclick="{draw} out.textContent = `Frame ${{n}}` }})()">Draw</button>'
+    )
+    await stage.click("Go")
+    assert "Frame 9" in await stage.click("Draw")
+
+
 async def test_a_sign_in_popup_that_closes_itself_returns_to_its_opener(stage):
     popup = stage.site.page(
         "<button onclick=\"opener.postMessage('Ann', '*'); window.close()\">Allow</button>",

@@ -135,3 +135,11 @@ async def test_a_label_that_changes_back_and_a_timer_left_running_are_told(stage
     assert 'Shown briefly: "Copied"' in await stage.click("Go")
     await stage.show(page("await sleep(2000)"))
     assert "set a timer" in await stage.click("Go")
+
+
+async def test_a_scroll_returns_what_an_observer_then_fetched(stage):
+    await stage.show(f"""<p style="height: 1000px"></p><p id=out>End</p><script>
+        new IntersectionObserver(async ([seen]) => {{
+            if (seen.isIntersecting) {{ await fetch('/slow?delay=200'); {DRAW} }}
+        }}).observe(out)</script>""")
+    assert "drawn" in await stage.do("scroll", direction="down")

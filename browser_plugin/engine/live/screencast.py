@@ -9,7 +9,8 @@ from time import monotonic
 
 from browser_plugin.engine.cdp import Json
 from browser_plugin.engine.errors import BrowserError
-from browser_plugin.engine.tab import VIEWPORT, Tab
+from browser_plugin.engine.tab import Tab
+from browser_plugin.engine.targets.flags import VIEWPORT
 
 #: Frames on their way to one viewer. With two, one travels while the other is drawn.
 WINDOW = 2

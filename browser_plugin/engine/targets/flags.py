@@ -1,7 +1,9 @@
 """How Chrome is set up on every Target. No flag holds a space: the image splits on them."""
 
-#: Leaves a page 1280 by 800 under Chrome's tabs and toolbar.
-WINDOW_WIDTH, WINDOW_HEIGHT = 1280, 887
+VIEWPORT = {"width": 1280, "height": 800}
+#: Leaves that for the page, under Chrome's tabs and toolbar.
+WINDOW_WIDTH, WINDOW_HEIGHT = VIEWPORT["width"], VIEWPORT["height"] + 87
+HEADLESS = ("--headless", "--screen-info={{{width}x{height}}}".format(**VIEWPORT))
 
 _FEATURES_OFF = (
     # A page that is frozen or loaded ahead of time escapes the engine's view of a tab.

@@ -1,6 +1,6 @@
 // What the Host may call. A refusal comes back as a value, to keep it apart from a fault.
 const operations = {
-  observe, arm, disarm, reach, throughFrame, settle, checkLanding, followPress, expectPointer, pointerArrived, nextHumanInput,
+  observe, stillStands, arm, disarm, reach, throughFrame, settle, checkLanding, followPress, expectPointer, pointerArrived, nextHumanInput,
   openField, guardField, focusField, readField, closeField, driftedFields, afterKey, choose, pick, refuseUnchecking,
   findFileInput, holdSubmits,
   scrollPane, dressForPicture, undress, partBox, adoptRoot, likelyHosts,
@@ -12,6 +12,7 @@ const operations = {
   scrolled: () => scrolling?.(),
   viewport: () => [innerWidth, innerHeight],
   ownFrame(frameId, element) {
+    dropWalk();
     frameIds.set(element, frameId);
     frameOwners.set(frameId, new WeakRef(element));
   },

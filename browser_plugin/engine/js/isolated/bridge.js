@@ -5,6 +5,7 @@ const knownRoots = new WeakSet();
 const page = { carrier: null, busy: false, onIdle: null };
 
 function noteListener(interest, target) {
+  if (standing && !listeners[interest].has(target)) dropWalk();
   listeners[interest].add(target);
   listening.add(target);
 }
@@ -12,6 +13,7 @@ function noteListener(interest, target) {
 function adoptRoot(root) {
   if (knownRoots.has(root)) return;
   knownRoots.add(root);
+  dropWalk();
   if (root.mode === "closed") closedRoots.set(root.host, root);
   for (const interest in listeners) {
     root.addEventListener(CHANNEL + interest, (event) => noteListener(interest, event.target), true);

@@ -17,7 +17,9 @@ function contentText(element, search, style = getComputedStyle(element)) {
   const shown = search.hidden || style.visibility === "visible";
   const generates = shown && mayGenerate(element);
   let text = generates ? generatedText(element, "::before") : "";
-  eachChild(rootOf(element) ?? element, tagOf(element), (node) => {
+  const root = rootOf(element);
+  if (root) walk?.namingRoots.add(root);
+  eachChild(root ?? element, tagOf(element), (node) => {
     const type = nodeType(node);
     if (type === 1) text += partText(node, search);
     else if (type === 3 && shown) text += transformed(node.data, style);

@@ -18,14 +18,21 @@ function placeOf(element) {
   return place;
 }
 
+// `children` would make a live list for each parent that is asked.
+function childAt(parent, place) {
+  let child = parent?.firstElementChild;
+  while (child && place--) child = child.nextElementSibling;
+  return child;
+}
+
 function rowAndNeighbour(element) {
   const path = [];
   for (let row = element; row.parentElement && path.length < ROW_DEPTH; ) {
-    path.unshift(placeOf(row));
+    path.push(placeOf(row));
     row = row.parentElement;
     for (const neighbour of [row.nextElementSibling, row.previousElementSibling]) {
       if (!neighbour || tagOf(neighbour) !== tagOf(row)) continue;
-      const twin = path.reduce((node, place) => node?.children[place], neighbour);
+      const twin = path.reduceRight(childAt, neighbour);
       if (twin && tagOf(twin) === tagOf(element) && twin.textContent === element.textContent) return [row, neighbour];
     }
   }

@@ -57,9 +57,10 @@ async function settle(limit) {
   const timeUp = scheduler.postTask(() => {}, { delay: limit, signal: timer.signal }).catch(() => {});
   try {
     for (let round = 0; performance.now() < deadline; round++) {
-      // Scroll events and layout observers only fire with a frame.
-      if (acting.scrolled || page.observes) await nextFrame();
+      // Scroll events and layout observers only fire with a frame, some in a task that its end posts.
+      if (acting.scrolled || page.observes) await nextFrame().then(() => pause());
       await pause();
+      layOut();
       const waits = round < 4 ? newTransitions() : [];
       if (page.busy) waits.push(new Promise((done) => (page.onIdle = done)));
       if (round === 0 && refreshDelay() <= LONGEST_REFRESH) waits.push(pause(refreshDelay() + 500));

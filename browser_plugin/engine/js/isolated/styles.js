@@ -23,8 +23,8 @@ function noteNotable(selector, facts) {
   }
 }
 
-function readRule(rule, selector, facts) {
-  const text = `{ ${rule.style.cssText}`;
+// `text` is the rule's own declarations, from its opening brace.
+function readRule(rule, selector, text, facts) {
   const generates = text.includes(" content: ") && /"[^"]*[^"\s\ue000-\uf8ff]|attr\(/.test(rule.style.content);
   const notable = NOTABLE.test(text);
   if ((generates || notable) && /:host|::slotted|::part|:scope|&/.test(selector)) facts.unreadable = true;
@@ -38,12 +38,20 @@ function readRule(rule, selector, facts) {
 }
 
 function readRules(rules, facts, outer = null) {
-  for (const rule of rules) {
+  for (let index = 0, { length } = rules; index < length; index++) {
+    const rule = rules[index];
+    // Most rules nest nothing, and their text costs far less than their parts.
+    const text = !outer && rule instanceof CSSStyleRule ? rule.cssText : "";
+    const brace = text.indexOf("{");
+    if (text && brace === text.lastIndexOf("{")) {
+      readRule(rule, text.slice(0, brace - 1), text.slice(brace), facts);
+      continue;
+    }
     let selector = rule.selectorText ?? outer;
     if (outer && rule.selectorText) selector = selector.replaceAll("&", `:is(${outer})`);
     if (rule.styleSheet) readSheet(rule.styleSheet, facts);
     if (rule.cssRules?.length) readRules(rule.cssRules, facts, selector);
-    if (selector && rule.style) readRule(rule, selector, facts);
+    if (selector && rule.style) readRule(rule, selector, `{ ${rule.style.cssText}`, facts);
   }
 }
 
@@ -69,8 +77,14 @@ function factsOf(sheet) {
   return facts;
 }
 
-// `:is` forgives a selector that the edits above left invalid.
-const selectAll = (root, selectors) => (selectors.length ? root.querySelectorAll(`:is(${selectors})`) : []);
+const tagNeeded = (selector) => (!/[,\\]/.test(selector) && selector.match(SUBJECT)?.[1].match(/^[a-z]\w*/i)?.[0]) || "";
+
+// Grouped by tag, most selectors are never tried. `:is` forgives one that the edits above left invalid.
+function selectAll(root, selectors) {
+  const groups = [...Map.groupBy(selectors, tagNeeded)];
+  return groups.length ? root.querySelectorAll(groups.map(([tag, some]) => `${tag}:is(${some})`).join()) : [];
+}
+
 const isPermalink = (element) => element.hash && !/[\p{L}\p{N}]/u.test(element.textContent);
 
 const MOST_SELECTORS = 200;

@@ -79,8 +79,12 @@ function notePlaced(element, position, here) {
 function examineBox(element, tag, here) {
   const { style } = here;
   if (isTransformedAway(element, style)) here.veiled = true;
-  here.skipsContent = style.contentVisibility === "hidden";
-  if (style.overflow === "visible" || isViewport(element) || CHILDLESS.has(tag)) return false;
+  const { contentVisibility } = style;
+  here.skipsContent = contentVisibility === "hidden";
+  walk.defersStyles ||= contentVisibility === "auto";
+  if (CHILDLESS.has(tag) || style.overflow === "visible") return false;
+  walk.scrollers.push(element);
+  if (isViewport(element)) return false;
   if (isCollapsed(element, style)) here.veiled ||= CLIPPED;
   const pane = scrollsDown(element, style) || (tag !== "pre" && scrollsAcross(element, style)) || scrollsByScript(element);
   here.frame = !pane && hidesSides(element, style) ? { box: boxOf(element), depth: here.depth } : null;
@@ -127,10 +131,14 @@ const partAround = (element, role) =>
 let lastRoots = [document];
 let lastCustom = [];
 
-function observe(prefix, part) {
+// `keep` asks for a number by which the Host can later ask whether this walk still stands.
+function observe(prefix, part, keep) {
   const start = part ? partAround(resolve(part), part.role) : document.documentElement;
   out = [];
-  walk = { prefix, written: 0, controls: 0, anchored: !!part, layers: new Map(), dialogs: [], roots: [], custom: [], active: null, lastText: null };
+  walk = {
+    prefix, written: 0, controls: 0, anchored: !!part, layers: new Map(), dialogs: [], roots: [], custom: [], active: null, lastText: null,
+    namingRoots: new Set(), scrollers: [], defersStyles: false,
+  };
   walk.active = focusedElement()?.ariaActiveDescendantElement;
   tellPage("survey");
   styles = { generated: new Set(), triggers: new Set(), unreadable: false, anyNotable: false, usual: new Map(), notable: null, names: null };
@@ -147,6 +155,7 @@ function observe(prefix, part) {
     return {
       text: render(out), modal, title: squash(document.title).toWellFormed(), secrets: [...secretValues.keys()].map((one) => one.toWellFormed()),
       notices: vanishedNotices(),
+      number: keep ? keepWalk(walk) : null,
       parsed: document.readyState !== "loading",
       scrolled: unanchored ? scrollY / document.scrollingElement.scrollHeight : 0,
     };
