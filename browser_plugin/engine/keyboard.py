@@ -10,8 +10,9 @@ from browser_plugin.engine.tab import Tab
 
 #: Keys sent without waiting for each other. A Pause takes effect between bursts.
 BURST = 16
-#: A person pastes a longer text, and so do we, all but its last few characters.
-LONGEST_TYPED = 1000
+#: A person pastes a longer text, and so do we, all but its last character. One-line fields get far
+#: more keys, since masks and lists of tags act on each; a key costs Chrome about a millisecond.
+LONGEST_TYPED_LINE, LONGEST_TYPED = 1000, 50
 
 # As a key, a tab would leave the field. Emoji have no key.
 _KEYLESS = re.compile(r"([\x00-\x1f\U00010000-\U0010ffff\u200d\ufe0f]+)")
@@ -49,9 +50,9 @@ async def enter_text(tab: Tab, world: World, text: str, *, heard: bool, line: bo
         return await tab.input("dispatchKeyEvent", *keys.pressed("Control+End"))
     if not heard:
         return await _insert(tab, text)
-    if len(text) > LONGEST_TYPED:
-        await _insert(tab, text[:-BURST])
-        text = text[-BURST:]
+    if len(text) > (LONGEST_TYPED_LINE if line else LONGEST_TYPED):
+        await _insert(tab, text[:-1])
+        text = text[-1]
     # One-line fields may reformat or move the focus a moment after a key. The first key shows
     # whether this page does, and if so each key gives it that moment.
     careful, typed = line, ""

@@ -27,7 +27,7 @@ class Driver:
         self.agent = agent
 
     def ref(self, page, role, name):
-        """The first whose name begins so."""
+        """The first whose role matches the pattern, and whose name begins so."""
         return self.refs(page, role, name)[0]
 
     async def see(self, result, expected):
@@ -43,7 +43,8 @@ class Ours(Driver):
         return await self.agent.observe(max_chars=1_000_000)
 
     def refs(self, page, role, name=""):
-        return [one.ref for one in page.controls(role) if one.name.startswith(name)]
+        found = (one for one in page.controls() if re.fullmatch(role, one.role))
+        return [one.ref for one in found if one.name.startswith(name)]
 
     def links(self, page):
         return len(page.controls("link"))

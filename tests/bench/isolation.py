@@ -13,32 +13,34 @@ async def run(stage):
     host = stage.host(start=False)
     million.plant(host, stage.size(300_000, 5000))
     host.start()
-    clicker, neighbour = await Clicker.start(stage, host), await stage.bot(host)
+    clicker, near = await Clicker.start(stage, host), await stage.bot(host)
+    apart = await stage.bot(host, profile="other")
 
-    async def hang(page):
-        await neighbour.call("browser_click", ref=page.ref("button", "Hang"))
+    async def hang(bot, page):
+        await bot.call("browser_click", ref=page.ref("button", "Hang"))
 
-    async def screenshot(page):
-        assert (await neighbour.do("browser_screenshot", full_page=True)).images
+    async def screenshot(bot, page):
+        assert (await bot.do("browser_screenshot", full_page=True)).images
+
+    async def read(bot, page):
+        await bot.observe(max_chars=1_000_000)
 
     large = DOCS["large"][0]
     disturbances = {
-        "nothing": ("blank.html", lambda page: asyncio.sleep(0.1)),
-        "a full-page screenshot of the large page": (large, screenshot),
-        "reading the large page whole": (
-            large,
-            lambda page: neighbour.observe(max_chars=1_000_000),
-        ),
-        "an audit export": ("blank.html", lambda page: million.download(host, "csv")),
-        "a page stuck in a script": ("stuck.html", hang),
+        "nothing": (near, "blank.html", lambda *_: asyncio.sleep(0.1)),
+        "a full-page screenshot of the large page": (near, large, screenshot),
+        "the same, in another browser profile": (apart, large, screenshot),
+        "reading the large page as it changes": (near, "restless-large.html", read),
+        "an audit export": (near, "blank.html", lambda *_: million.download(host, "csv")),
+        "a page stuck in a script": (near, "stuck.html", hang),
     }
     times = Times()
-    for name, (path, disturb) in disturbances.items():
+    for name, (neighbour, path, disturb) in disturbances.items():
         page = await neighbour.open(f"{stage.site}/{path}")
         pace = {"first": time.perf_counter(), "every": 0.1, "count": stage.size(100, 5)}
         clicking = asyncio.create_task(clicker.paced(times[name], **pace))
         while not clicking.done():
-            await disturb(page)
+            await disturb(neighbour, page)
         await clicking
     assert not clicker.errors, clicker.errors
     table(

@@ -30,9 +30,9 @@ class Stage(AsyncExitStack):
         host.configure(auto_allow=True, chrome_path=system_chromium(), **config)
         return host.start() if start else host
 
-    async def bot(self, host, page=None):
+    async def bot(self, host, page=None, profile="default"):
         name = unique("bot")
-        token = await Human.of(host).create_bot(name, access=True)
+        token = await Human.of(host).create_bot(name, access=True, profile=profile)
         bot = await self.enter_async_context(Bot(host, name, token))
         if page:
             await bot.open(f"{self.site}/{page}")

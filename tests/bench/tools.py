@@ -3,6 +3,7 @@
 import asyncio
 
 from tests.bench.container import container_host
+from tests.bench.drivers import REST
 from tests.bench.measure import Times, met, shows, table
 
 
@@ -61,23 +62,25 @@ class Round:
         shows(result, "Receipt")
 
 
-async def measure(stage, host, site):
-    columns = []
-    for connect in (stage.bot, stage.agent):
-        caller, times = await connect(host), Times()
-        caller.files_folder.mkdir(parents=True, exist_ok=True)
-        (caller.files_folder / "receipt.txt").write_text("Paid 12")
-        await Round(caller, site, Times()).run()
-        for _ in range(stage.size(15, 1)):
-            await Round(caller, site, times).run()
-        columns.append(times)
-    await caller.human.stop_browser(caller.name)
-    return columns
+async def measure(stage, connect, places):
+    """The Targets take turns, so that both meet the same machine."""
+    rounds = [Round(await connect(host), site, Times()) for host, site in places]
+    for one in rounds:
+        one.caller.files_folder.mkdir(parents=True, exist_ok=True)
+        (one.caller.files_folder / "receipt.txt").write_text("Paid 12")
+        await Round(one.caller, one.site, Times()).run()
+    for one in rounds * stage.size(15, 1):
+        await asyncio.sleep(stage.size(REST, 0))
+        await one.run()
+    for one in rounds:
+        await one.caller.human.stop_browser(one.caller.name)
+    return [one.times for one in rounds]
 
 
 async def run(stage):
-    local = await measure(stage, stage.host(), stage.site)
-    container = await measure(stage, *container_host(stage))
+    places = [(stage.host(), stage.site), container_host(stage)]
+    doors = [await measure(stage, connect, places) for connect in (stage.bot, stage.agent)]
+    local, container = zip(*doors, strict=True)
     rows = []
     for tool in local[0]:
         extra = container[0].median(tool) - local[0].median(tool)

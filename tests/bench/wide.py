@@ -58,8 +58,8 @@ async def at_size(work, size, stage, driver, times):
 
 async def launcher(url, numbers, driver):
     """Each visit has a workspace of its own, and so starts there."""
-    if "Python 3 (ipykernel)" not in (await driver.open(f"{url}/workspaces/w{next(numbers)}")).text:
-        await driver.wait_for("Python 3 (ipykernel)")
+    if "Markdown File" not in (await driver.open(f"{url}/workspaces/w{next(numbers)}")).text:
+        await driver.wait_for("Markdown File")
 
 
 async def opening(launch, stage, driver, times):
@@ -68,7 +68,7 @@ async def opening(launch, stage, driver, times):
 
 
 async def notebook(stage, driver, times):
-    await driver.click(driver.ref(await driver.read(), "button", "Python 3 (ipykernel)"))
+    await driver.click(driver.ref(await driver.read(), r"\w+", "Python 3"))
     await driver.wait_for("| Idle")
     for n in range(1, stage.size(7, 1) + 1):
         with times.of("read whole"):

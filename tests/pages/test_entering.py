@@ -79,6 +79,16 @@ async def test_pages_that_listen_get_each_key(stage):
     assert "KeyAfalse;true;Digit1true;true;" in await stage.type("It", "a!")
 
 
+async def test_a_long_text_is_pasted_except_into_a_line_that_acts_on_its_keys(stage):
+    tags = "onkeydown=\"if (event.key == ',') { say(value); value = ''; return false }\""
+    await stage.show(f"""{LOG}<textarea title=Note onkeyup="say(event.key + value.length)">
+        </textarea><input title=Tags {tags}>""")
+    assert "!61;" in await stage.type("Note", "word " * 12 + "!")
+    assert "".join(f"tag{n};" for n in range(20)) in await stage.type(
+        "Tags", "".join(f"tag{n}," for n in range(20)) + "last"
+    )
+
+
 @pytest.mark.parametrize("when", ["next()", "setTimeout(next)", "requestAnimationFrame(next)"])
 async def test_typing_follows_a_focus_that_the_page_moves(stage, when):
     boxes = "".join(f"<input title=D{n} maxlength=1>" for n in range(4))

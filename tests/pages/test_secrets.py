@@ -48,8 +48,15 @@ async def test_a_secret_that_the_page_reformats_or_sends_in_an_address_is_not_to
     assert not leaked(stage)
 
 
-async def test_a_shown_password_is_hidden_in_screenshots(stage):
-    await stage.show("<input id=a type=password title=It><script>a.type = 'text'</script>")
+@pytest.mark.parametrize(
+    "page",
+    [
+        "<input id=a type=password title=It><script>a.type = 'text'</script>",
+        "<a><x-y><template shadowrootmode=open><input name=otp title=It></template></x-y></a>",
+    ],
+)
+async def test_a_shown_password_is_hidden_in_screenshots(stage, page):
+    await stage.show(page)
     pictures = []
     for secret in ("WWWWWWWW", "iiii"):
         await stage.type("It", secret)

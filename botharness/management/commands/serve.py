@@ -3,6 +3,7 @@ import gc
 import os
 import signal
 import socket
+import sys
 from argparse import ArgumentParser
 from typing import Any
 
@@ -14,6 +15,9 @@ from botharness import address, running
 from botharness.people import links
 from browser_plugin import host as live
 
+#: How long a thread that renders a page or an export may keep the loop waiting, in seconds. A call
+#: wakes the loop a dozen times, so Python's own 5 ms would double it.
+SWITCH_INTERVAL = 0.0002
 NAME_IT = (
     "Other machines are refused until the Host knows the address that they use: stop it, and run "
     "`botharness config public_url http://NAME:PORT`.\n"
@@ -60,6 +64,7 @@ class Command(BaseCommand):
 
         port = listener.getsockname()[1]
         async with live.running(host=host, port=port), server.serving(asgi.application, listener):
+            sys.setswitchinterval(SWITCH_INTERVAL)
             gc.freeze()  # Or every full collection walks all the imported code, on the loop.
             self.stdout.write(greeting)
             self.stdout.flush()

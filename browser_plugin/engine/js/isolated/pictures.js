@@ -1,17 +1,25 @@
 // What a screenshot needs: secrets hidden, refs drawn, and the box of a part.
 let undoPicture = [];
 
+// The commonest of the elements to which HTML gives no shadow root.
+const NEVER_HOSTS = "a,td,tr,li,code,em,b,i,img,br,dt,dd,option,path";
+
+function everyRoot(root = document) {
+  const roots = [root];
+  const elements = root.querySelectorAll(`:not(${NEVER_HOSTS})`);
+  for (let index = 0, { length } = elements; index < length; index++) {
+    const inner = rootOf(elements[index]);
+    if (inner) roots.push(...everyRoot(inner));
+  }
+  return roots;
+}
+
 // An animation hides a field without a change to the DOM.
 function hideSecrets() {
-  const roots = [document];
-  for (const root of roots) {
-    for (const element of root.querySelectorAll("*")) {
-      if (rootOf(element)) roots.push(rootOf(element));
-      if (!(isInput(element) || element instanceof HTMLTextAreaElement) || element.type === "password") continue;
-      if (!isTextField(element) || !element.value || !isSecret(element)) continue;
-      const veil = element.animate({ filter: ["contrast(0)", "contrast(0)"] }, 30000);
-      undoPicture.push(() => veil.cancel());
-    }
+  for (const field of everyRoot().flatMap((root) => [...root.querySelectorAll("input,textarea")])) {
+    if (field.type === "password" || !isTextField(field) || !field.value || !isSecret(field)) continue;
+    const veil = field.animate({ filter: ["contrast(0)", "contrast(0)"] }, 30000);
+    undoPicture.push(() => veil.cancel());
   }
 }
 
