@@ -22,9 +22,10 @@ async def walk(tab: Tab, frame: Frame, part: Json | None = None) -> Json:
         await asyncio.gather(*(_own(world, child) for child in unowned), return_exceptions=True)
     kept = None if part or tab.acting else world.kept
     if kept and await _stands(world, kept):
-        return kept.walked
-    # An embedded frame is seldom large enough for the check to cost less than the walk.
-    walked = await _walk_anew(world, part, keep=not (part or frame.parent))
+        walked = kept.walked | {"notices": ()}
+    else:
+        # An embedded frame is seldom large enough for the check to cost less than the walk.
+        walked = await _walk_anew(world, part, keep=not (part or frame.parent))
     tab.secrets.learn(walked["secrets"])
     tab.notes += (f"Shown briefly: {quoted(tab.secrets.mask(text))}" for text in walked["notices"])
     return walked
@@ -61,8 +62,9 @@ async def _walk_anew(world: World, part: Json | None, *, keep: bool) -> Json:
         walked = await world.call("observe", world.prefix, part, keep)
     world.probed = walked["parsed"]
     if keep:
-        usable = walked["number"] and answers[:1] == counting
-        world.kept = KeptWalk(walked, _counts(counting[0].result())) if usable else None
+        counts = _counts(counting[0].result()) if answers[:1] == counting else []
+        usable = counts and walked["number"] and walked["parsed"]
+        world.kept = KeptWalk(walked, counts) if usable else None
     return walked
 
 
