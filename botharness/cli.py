@@ -1,5 +1,6 @@
 """The `botharness` command: Django's management commands, on a prepared home."""
 
+import gc
 import os
 import sys
 from importlib.metadata import version
@@ -49,6 +50,7 @@ def use_own_settings() -> None:
 
 
 def _manage(command: str, arguments: list[str]) -> None:
+    gc.disable()  # Starting makes many objects and no garbage. This saves a fifth of its time.
     from django.core.management import execute_from_command_line
 
     os.umask(0o077)
@@ -56,6 +58,8 @@ def _manage(command: str, arguments: list[str]) -> None:
     _set_up()
     if command not in WITHOUT_MIGRATING:
         _migrate()
+    gc.freeze()
+    gc.enable()
     execute_from_command_line(["botharness", command, *arguments])
 
 

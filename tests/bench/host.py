@@ -1,4 +1,4 @@
-"""The Host's start, its idling, and its pages with many Bots and a long DM."""
+"""The Host's start, its idling, and its pages and commands with many Bots and a long DM."""
 
 import asyncio
 
@@ -69,7 +69,18 @@ async def pages(stage, host):
     )
 
 
+def commands(stage, host):
+    times = Times()
+    expected = {"bot list": "bot0", "config target": "local", "login-link": "/sign-in/"}
+    for command, text in [*expected.items()] * stage.size(5, 1):
+        with times.of(command):
+            output = host.run(*command.split()).stdout
+        assert text in output, command
+    table("Commands", ["`botharness`", "Time"], [(f"`{n}`", times.median(n)) for n in times])
+
+
 async def run(stage):
     host = stage.host(start=False)
     await lifetime(stage, host)
     await pages(stage, host)
+    commands(stage, host)
