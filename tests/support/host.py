@@ -68,8 +68,10 @@ class Host:
 
     def configure(self, **config):
         """For a stopped Host. While it runs, use `human.change_settings`."""
-        for key, value in config.items():
-            self.run("config", key, str(value).lower() if isinstance(value, bool) else value)
+        if config:  # In one process, since starting one is most of a command's cost.
+            calls = (f"call_command('config', {k!r}, {str(v)!r})" for k, v in config.items())
+            script = "\n".join(("from django.core.management import call_command", *calls))
+            self.run("shell", "--no-imports", "-c", script)
 
     def start(self):
         output = self.folder / "host.out"
