@@ -50,9 +50,7 @@ async def _write(step: Step, control: Control, field: Json, point: pointer.Point
         # An editor keeps a selection of its own, which only its keys change.
         await step.tab.input("dispatchKeyEvent", *keys.pressed("Control+a"))
     if text or field["value"] or not field["line"]:
-        await keyboard.enter_text(
-            step.tab, control.world, text, heard=field["heard"], line=field["line"]
-        )
+        await keyboard.enter_text(step.tab, control.world, text, field)
     return text
 
 

@@ -4,15 +4,16 @@ import asyncio
 import re
 
 from browser_plugin.engine import keys
+from browser_plugin.engine.cdp import Json
 from browser_plugin.engine.frame import World
 from browser_plugin.engine.step import Step
 from browser_plugin.engine.tab import Tab
 
 #: Keys sent without waiting for each other. A Pause takes effect between bursts.
 BURST = 16
-#: A person pastes a longer text, and so do we, all but its last character. One-line fields get far
-#: more keys, since masks and lists of tags act on each; a key costs Chrome about a millisecond.
-LONGEST_TYPED_LINE, LONGEST_TYPED = 1000, 50
+#: A person pastes a longer text, and so do we, up to its last key. A key costs Chrome about a
+#: millisecond, but masks, lists of tags and terminals act on each, so only prose is pasted early.
+LONGEST_TYPED, LONGEST_TYPED_PROSE = 1000, 50
 
 # As a key, a tab would leave the field. Emoji have no key.
 _KEYLESS = re.compile(r"([\x00-\x1f\U00010000-\U0010ffff\u200d\ufe0f]+)")
@@ -40,22 +41,28 @@ async def _strike(tab: Tab, text: str) -> None:
     await tab.input("dispatchKeyEvent", *(event for one in text for event in keys.typed(one)))
 
 
-async def enter_text(tab: Tab, world: World, text: str, *, heard: bool, line: bool) -> None:
-    """Enters text over the selection. `heard` says whether the page listens as it is typed."""
+def _last_key(text: str) -> int:
+    *before, tail = _KEYLESS.split(text)
+    return max(len(text) - (0 if tail else len(before[-1])) - 1, 0)
+
+
+async def enter_text(tab: Tab, world: World, text: str, field: Json) -> None:
+    """Enters text over the selection of a field, as `openField` described it."""
     if not text:
         return await tab.input("dispatchKeyEvent", *keys.pressed("Delete"))
     if "\n" in text:
         # As a key, Enter could send a form or indent. Chrome leaves the caret short of the end.
         await _insert(tab, text)
         return await tab.input("dispatchKeyEvent", *keys.pressed("Control+End"))
-    if not heard:
+    if not field["heard"]:
         return await _insert(tab, text)
-    if len(text) > (LONGEST_TYPED_LINE if line else LONGEST_TYPED):
-        await _insert(tab, text[:-1])
-        text = text[-1]
+    longest = LONGEST_TYPED if field["line"] or field["editor"] else LONGEST_TYPED_PROSE
+    if len(text) > longest and (last := _last_key(text)):
+        await _insert(tab, text[:last])
+        text = text[last:]
     # One-line fields may reformat or move the focus a moment after a key. The first key shows
     # whether this page does, and if so each key gives it that moment.
-    careful, typed = line, ""
+    careful, typed = field["line"], ""
     for index, run in enumerate(_KEYLESS.split(text)):
         if index % 2:
             await _insert(tab, run)

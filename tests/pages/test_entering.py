@@ -84,9 +84,17 @@ async def test_a_long_text_is_pasted_except_into_a_line_that_acts_on_its_keys(st
     await stage.show(f"""{LOG}<textarea title=Note onkeyup="say(event.key + value.length)">
         </textarea><input title=Tags {tags}>""")
     assert "!61;" in await stage.type("Note", "word " * 12 + "!")
+    assert (await stage.type("Note", "word " * 12 + "!🙂")).count("!61;") == 2
     assert "".join(f"tag{n};" for n in range(20)) in await stage.type(
         "Tags", "".join(f"tag{n}," for n in range(20)) + "last"
     )
+
+
+async def test_a_terminal_that_takes_only_keys_gets_a_long_line_whole(stage):
+    await stage.show("""<textarea title=Console style="opacity: 0" oninput="value = ''"
+        onkeypress="out.append(event.key); return false"></textarea><pre id=out></pre>""")
+    await stage.call("type", ref=stage.ref("Console"), text="echo " * 13 + "end")
+    assert "echo " * 13 + "end" in await stage.read()
 
 
 @pytest.mark.parametrize("when", ["next()", "setTimeout(next)", "requestAnimationFrame(next)"])

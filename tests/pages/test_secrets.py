@@ -65,6 +65,11 @@ async def test_a_shown_password_is_hidden_in_screenshots(stage, page):
     assert pictures[0] == pictures[1]
 
 
+async def test_a_short_secret_is_masked_above_its_field_too(stage):
+    assert "4821" not in await stage.show("<p>4821</p><input title=PIN value=4821>")
+    assert "4821" not in await stage.read()
+
+
 async def test_a_code_in_boxes_or_echoed_with_spaces_is_not_told(stage):
     boxes = "<input maxlength=1>" * 7
     await stage.show(f"""<div><input maxlength=1 title=It autocomplete=one-time-code>{boxes}</div>

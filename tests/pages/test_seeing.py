@@ -327,3 +327,16 @@ async def test_plain_elements_are_hidden_by_any_kind_of_rule(stage):
         <script>w.animate({opacity: [0, 0]}, {fill: 'forwards'})</script>""")
     assert re.findall(r"(?:no|yes)\d", await stage.read()) == ["yes1", "yes2"]
     assert "yes1" not in await stage.click("Edit")
+
+
+async def test_commas_and_brackets_inside_selectors_hide_no_hover_menu(stage):
+    selectors = {
+        "a": ":is(.a, .x:not(.y)):hover p",
+        "b": "[title='b,)\\'']:hover p",
+        "c": ".c:hover > :is(.x > p, p:not(.y))",
+        "d,": ":is(.x:hover .y) b, .d\\,:hover p",
+    }
+    rules = "".join(f"{selector} {{ display: block }}" for selector in selectors.values())
+    menus = "".join(f'<div class={n} title="{n},)\'">Menu {n}<p>Item</div>' for n in selectors)
+    text = await stage.show(f"<style>p {{ display: none }} {rules}</style>{menus}")
+    assert text.count("hoverable") == len(selectors)

@@ -36,7 +36,7 @@ async function openField(target) {
   const before = readField();
   field.before = before.value;
   if (kind === "text" && !wantsClick) focusField();
-  return { kind, point, heard, wantsClick, line: isInput(element), ...before };
+  return { kind, point, heard, wantsClick, line: isInput(element), editor: isEditorField(element), ...before };
 }
 
 function guardField() {

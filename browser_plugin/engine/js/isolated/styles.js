@@ -10,11 +10,21 @@ const SUBJECT = /(?:^|[\s>+~])([a-z0-9]*)([.#][\w-]+)?(?:[.#:][\w-]+|\[[\w-]+\])
 const USUAL_TAGS = words("span code em strong b i var kbd samp small cite p div dl dt dd ul ol li section tr td th");
 const sheetFacts = new WeakMap();
 
-const splitSelectors = (list) => list.split(/,(?![^(]*\))/).map((one) => one.trim());
+// A selector with all that is escaped, quoted or in brackets blanked out, and as long as before.
+function outline(selector) {
+  const blank = (part) => "_".repeat(part.length);
+  let text = selector.replace(/\\[0-9a-f]{1,6} ?|\\.|"(?:[^"\\]|\\.)*"/g, blank);
+  for (let before; before !== text; ) [before, text] = [text, text.replace(/[([][^()[\]]*[)\]]/g, blank)];
+  return text;
+}
+
+function splitSelectors(list) {
+  if (!list.includes(",")) return [list];
+  return [...outline(list).matchAll(/[^, ][^,]*/g)].map(({ 0: one, index }) => list.slice(index, index + one.length));
+}
 
 // Most rules end in a class or an id, which is quicker to look up than a selector is to match.
 function noteNotable(selector, facts) {
-  if (/\([^)]*\(|["'][^"']*,[^"']*["']/.test(selector)) return void facts.notable.push(selector);
   for (const one of splitSelectors(selector)) {
     const [, tag, name] = one.replace(/\[[^\]\\]*\]/g, "[a]").match(SUBJECT) ?? [];
     if (/::[\w-]+$/.test(one) || (tag && !USUAL_TAGS.has(tag.toLowerCase()))) continue;
@@ -32,8 +42,10 @@ function readRule(rule, selector, text, facts) {
   if (notable) noteNotable(selector, facts);
   if (!selector.includes(":hover") || !REVEALS.test(text)) return;
   for (const one of splitSelectors(selector)) {
-    const [, trigger, rest] = one.match(/^(.*):hover[^\s>+~]*([\s>+~].*)$/) ?? [];
-    if (trigger && !rest.includes("::")) facts.hover.push([trigger, trigger + rest]);
+    const [, before, after] = outline(one).match(/^(.*):hover[^\s>+~]*([\s>+~].*)$/) ?? [];
+    if (!before || after.includes("::")) continue;
+    const trigger = one.slice(0, before.length);
+    facts.hover.push([trigger, trigger + one.slice(-after.length)]);
   }
 }
 

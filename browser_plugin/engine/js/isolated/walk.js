@@ -133,6 +133,13 @@ let lastCustom = [];
 
 // `keep` asks for a number by which the Host can later ask whether this walk still stands.
 function observe(prefix, part, keep) {
+  const known = secretValues.size;
+  const walked = walkOnce(prefix, part, keep);
+  // A secret that the walk came upon may also stand in the text before its field.
+  return secretValues.size > known ? walkOnce(prefix, part, keep) : walked;
+}
+
+function walkOnce(prefix, part, keep) {
   const start = part ? partAround(resolve(part), part.role) : document.documentElement;
   out = [];
   walk = {
