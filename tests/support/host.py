@@ -21,12 +21,20 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def pauses(what, patience, longest=0.3):
+    """Seconds between looks. They grow, since looking takes CPU from what is waited for."""
+    deadline, pause = time.monotonic() + patience, 0.03
+    while time.monotonic() < deadline:
+        yield pause
+        pause = min(pause * 1.3, longest)
+    raise AssertionError(f"Gave up waiting for {what}")
+
+
 def wait_until(check, what="the condition", patience=PATIENCE):
     """Poll until `check()` is true, and return what it gave."""
-    deadline = time.monotonic() + patience
+    waits = pauses(what, patience)
     while not (value := check()):
-        assert time.monotonic() < deadline, f"Gave up waiting for {what}"
-        time.sleep(0.03)
+        time.sleep(next(waits))
     return value
 
 
@@ -84,7 +92,10 @@ class Host:
                 stdout=stdout,
                 stderr=stderr,
             )
-        self.link = wait_until(lambda: self._printed_link(output), "the Host to start")
+        waits = pauses("the Host to start", PATIENCE, longest=0.03)  # The benchmark times this.
+        while not (link := self._printed_link(output)):
+            time.sleep(next(waits))
+        self.link = link
         self.port = json.loads((self.home / "host.json").read_text())["port"]
         return self
 

@@ -4,7 +4,6 @@ import asyncio
 import html
 import re
 import ssl
-import time
 import uuid
 from urllib.parse import urlsplit
 
@@ -12,7 +11,7 @@ import httpx
 import pytest
 import websockets
 
-from tests.support.host import PATIENCE
+from tests.support.host import PATIENCE, pauses
 
 # Building one is most of the cost of a client, and these speak plain HTTP.
 NO_TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
@@ -32,10 +31,9 @@ def text_of(page):
 
 async def eventually(check, what="the condition", patience=PATIENCE):
     """Poll until `await check()` is true, and return what it gave."""
-    deadline = time.monotonic() + patience
+    waits = pauses(what, patience)
     while not (value := await check()):
-        assert time.monotonic() < deadline, f"Gave up waiting for {what}"
-        await asyncio.sleep(0.03)
+        await asyncio.sleep(next(waits))
     return value
 
 

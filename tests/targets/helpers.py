@@ -3,6 +3,7 @@ from contextlib import suppress
 
 import psutil
 
+from tests.audit.rows import database
 from tests.support.human import Human, eventually, text_of
 
 SIGN_IN = "<script>document.cookie = 'who=ada'; localStorage.note = 'kept'</script>Signed in"
@@ -35,13 +36,13 @@ async def signed_in(bot, site):
     return "who=ada" in text
 
 
-def local_chromes(host):
-    """The main process of each Chrome on this Host's home."""
-    found = []
+def local_chromes(host, profile=None):
+    """The main process of each Chrome on this Host's home, or on one of its browser profiles."""
+    folder, found = f"{host.home}/profiles/{profile}" if profile else host.home, []
     for process in psutil.process_iter():
         with suppress(psutil.Error):
             line = " ".join(process.cmdline())
-            if f"--user-data-dir={host.home}/" in line and "--type=" not in line:
+            if f"--user-data-dir={folder}/" in line and "--type=" not in line:
                 found.append(process)
     return found
 
@@ -66,5 +67,11 @@ async def delete_data(host, profile, target):
 async def busy(bot):
     """Starts a long call, and returns it once it is running."""
     call = bot.start("browser_wait", text="never on the page", ms=45_000)
-    await until(lambda: any(row["tool"] == "browser_wait" for row in bot.audit()), "the call")
+
+    def recorded():
+        with database(bot.host) as db:
+            query = "SELECT 1 FROM audit_row WHERE bot = ? AND tool = 'browser_wait'"
+            return db.execute(query, [bot.name]).fetchone()
+
+    await until(recorded, "the call")
     return call

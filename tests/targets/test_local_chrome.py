@@ -25,10 +25,6 @@ from tests.targets.helpers import (
 )
 
 
-def chromes_of(host, profile):
-    return [p for p in local_chromes(host) if f"/{profile}/local" in " ".join(p.cmdline())]
-
-
 @pytest.fixture
 async def profile(host):
     """A profile of the shared Host that is this test's alone."""
@@ -38,14 +34,14 @@ async def profile(host):
 
 async def test_simultaneous_first_calls_share_one_lazy_start(host, make_bot, site, profile):
     bots = [await make_bot(profile=profile) for _ in range(3)]
-    assert not chromes_of(host, profile)
+    assert not local_chromes(host, profile)
     await asyncio.gather(*(bot.open(site.page("Hello")) for bot in bots))
-    assert len(chromes_of(host, profile)) == 1
+    assert len(local_chromes(host, profile)) == 1
 
 
 async def test_chrome_listens_on_no_port_and_keeps_its_sandbox_unless_root(host, bot, site):
     await bot.open(site.page("Hello"))
-    [chrome] = chromes_of(host, "default")
+    [chrome] = local_chromes(host, "default")
     assert not [c for c in chrome.net_connections("tcp") if c.status == psutil.CONN_LISTEN]
     assert ("--no-sandbox" in " ".join(chrome.cmdline())) == (os.geteuid() == 0)
 
@@ -66,7 +62,7 @@ async def test_session_cookies_survive_stops(host, make_bot, site, profile):
     await bot.open(site.page(SIGN_IN))
     for _ in range(2):
         await bot.human.stop_browser(bot)
-        assert not chromes_of(host, profile)
+        assert not local_chromes(host, profile)
         assert await signed_in(bot, site)
 
 
@@ -83,7 +79,7 @@ async def test_a_killed_chrome_fails_the_call_and_the_next_one_works(host, make_
     bot = await make_bot(profile=profile)
     await bot.open(site.page("Hello"))
     call = await busy(bot)
-    chromes_of(host, profile)[0].kill()
+    local_chromes(host, profile)[0].kill()
     assert (await call).code == "browser_died"
     assert "Again" in (await bot.open(site.page("Again"))).text
 
@@ -98,8 +94,8 @@ async def test_an_idle_browser_stops_but_never_during_a_call_or_a_pause(make_hos
     await bot.human.change_settings(idle_stop_seconds=1)
     other = await make_bot(host, profile="other")
     await other.open(site.page("Hello"))
-    await until(lambda: not chromes_of(host, "other"), "the idle browser to stop")
-    assert chromes_of(host, "default")
+    await until(lambda: not local_chromes(host, "other"), "the idle browser to stop")
+    assert local_chromes(host, "default")
     assert "The Human's turn" in (await paused.observe()).text
     call.cancel()
     await bot.human.resume(paused)

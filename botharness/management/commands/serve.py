@@ -33,6 +33,7 @@ class Command(BaseCommand):
         parser.add_argument("--port", default=8000, type=int, help="0 picks a free one")
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
+        gc.disable()  # Until the Host's own code is imported too.
         host = host.strip(" []")
         try:
             with running.only_host(), _listen(host, port) as listener:
@@ -66,6 +67,7 @@ class Command(BaseCommand):
         async with live.running(host=host, port=port), server.serving(asgi.application, listener):
             sys.setswitchinterval(SWITCH_INTERVAL)
             gc.freeze()  # Or every full collection walks all the imported code, on the loop.
+            gc.enable()
             self.stdout.write(greeting)
             self.stdout.flush()
             await stop.wait()
