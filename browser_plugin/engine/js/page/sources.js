@@ -2,6 +2,7 @@
 const REPLY_WAIT = 1000;
 const FOLLOW_UP_WAIT = 80;
 const UNPAINTED_FRAME_WAIT = 100;
+const IDLE_RETRY = 50;
 const STREAM_GRACE = 2000;
 
 const then = unbound(Promise.prototype.then);
@@ -13,7 +14,7 @@ const endAfter = (job, delay) => job.held && postTask(() => end(job), { delay })
 let lastTick = -Infinity;
 listen(carrier, "arm", () => now() - lastTick < 120 && signal("ticking"));
 
-function trackCallbacks(schedule, cancels, jobs, { repeating = false, painted = false } = {}) {
+function trackCallbacks(schedule, cancels, jobs, { repeating = false, watch = null } = {}) {
   wrap(window, schedule, (native, self, args) => {
     const callback = args[0];
     if (typeof callback !== "function") return apply(native, self, args);
@@ -35,7 +36,7 @@ function trackCallbacks(schedule, cancels, jobs, { repeating = false, painted = 
     };
     const id = apply(native, self, args);
     if (job.held) jobs.set(id, job);
-    if (painted) endAfter(job, UNPAINTED_FRAME_WAIT);
+    watch?.(job);
     return id;
   });
   after(window, cancels, (self, args) => {
@@ -47,9 +48,19 @@ function trackCallbacks(schedule, cancels, jobs, { repeating = false, painted = 
 const timers = sealed(new Map());
 trackCallbacks("setTimeout", "clearTimeout", timers);
 trackCallbacks("setInterval", "clearInterval", timers, { repeating: true });
-for (const kind of ["AnimationFrame", "IdleCallback"]) {
-  trackCallbacks("request" + kind, "cancel" + kind, sealed(new Map()), { painted: true });
+
+// After an input, Chrome does not count itself idle until it has drawn a frame with time to spare.
+const askForFrame = requestAnimationFrame.bind(window, () => {});
+function leadToIdle(job) {
+  if (!job.held) return;
+  if (now() - job.began > LONGEST_TIMER) return end(job);
+  askForFrame();
+  postTask(() => leadToIdle(job), { delay: IDLE_RETRY });
 }
+trackCallbacks("requestIdleCallback", "cancelIdleCallback", sealed(new Map()), { watch: leadToIdle });
+trackCallbacks("requestAnimationFrame", "cancelAnimationFrame", sealed(new Map()), {
+  watch: (job) => endAfter(job, UNPAINTED_FRAME_WAIT),
+});
 
 function trackPromises(owner, names, keyOf = () => ({}), options = undefined) {
   for (const name of names.split(" ")) {
