@@ -10,7 +10,7 @@ from browser_plugin.engine.errors import BrowserError
 from browser_plugin.engine.owner import Owner
 from browser_plugin.engine.tab import Tab
 from browser_plugin.engine.targets.protocol import Runtime
-from browser_plugin.engine.window import HEADLESS_WINDOW, is_headless
+from browser_plugin.engine.window import is_headless
 
 MOST_TABS = 30
 
@@ -81,7 +81,7 @@ class Tabs:
         return tab
 
     async def _open(self, owner: Owner) -> Tab:
-        place = HEADLESS_WINDOW if is_headless(self._runtime) else {}
+        place = {"newWindow": True} if is_headless(self._runtime) else {}
         self._opening += 1
         try:
             made = await self._root.send(

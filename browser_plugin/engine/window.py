@@ -1,4 +1,4 @@
-"""What a tab needs of its window: one that nobody sees, or a real one that a Human may use."""
+"""What a tab needs of its window: a size if it is headless, and care if a Human may use it."""
 
 from time import monotonic
 
@@ -8,8 +8,6 @@ from browser_plugin.engine.targets.flags import VIEWPORT
 from browser_plugin.engine.targets.protocol import Runtime
 
 A_YEAR = 365 * 86400
-#: Headless Chrome lays out and draws a toolbar for nobody, unless the window fills its screen.
-HEADLESS_WINDOW = {"newWindow": True, "windowState": "fullscreen"}
 HEADLESS_METRICS = {**VIEWPORT, "deviceScaleFactor": 1, "mobile": False}
 
 

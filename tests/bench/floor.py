@@ -5,7 +5,7 @@ import asyncio
 from browser_plugin.engine.cdp import Connection
 from browser_plugin.engine.targets.config import TargetConfig
 from browser_plugin.engine.targets.local import LocalTarget
-from browser_plugin.engine.window import HEADLESS_METRICS, HEADLESS_WINDOW
+from browser_plugin.engine.window import HEADLESS_METRICS
 from tests.bench.measure import Times, table
 from tests.bench.pages import DOCS, DOCS_LAST_WORDS
 
@@ -15,7 +15,7 @@ async def bare_tab(stage):
     connection = Connection(runtime)
     stage.push_async_callback(runtime.stop)
     stage.callback(connection.root.post, "Browser.close")
-    made = await connection.root.send("Target.createTarget", url="about:blank", **HEADLESS_WINDOW)
+    made = await connection.root.send("Target.createTarget", url="about:blank", newWindow=True)
     attached = await connection.root.send("Target.attachToTarget", flatten=True, **made)
     tab = connection.session(attached["sessionId"])
     await tab.send("Page.enable")

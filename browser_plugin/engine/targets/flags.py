@@ -3,7 +3,6 @@
 VIEWPORT = {"width": 1280, "height": 800}
 #: Leaves that for the page, under Chrome's tabs and toolbar.
 WINDOW_WIDTH, WINDOW_HEIGHT = VIEWPORT["width"], VIEWPORT["height"] + 87
-HEADLESS = ("--headless", "--screen-info={{{width}x{height}}}".format(**VIEWPORT))
 
 _FEATURES_OFF = (
     # A page that is frozen or loaded ahead of time escapes the engine's view of a tab.

@@ -70,7 +70,7 @@ class LocalTarget:
             f"--user-data-dir={data}",
             f"--window-size={flags.WINDOW_WIDTH},{flags.WINDOW_HEIGHT}",
             f"--host-resolver-rules={resolver_rules(self._config.port)}",
-            *(_window_flags() if window else flags.HEADLESS),
+            *(_window_flags() if window else ["--headless"]),
             # Chrome's sandbox refuses to run as root.
             *(["--no-sandbox"] if os.geteuid() == 0 else []),
         )
