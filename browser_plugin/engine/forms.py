@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from itertools import zip_longest
+from typing import Any, NamedTuple
 
 from browser_plugin.engine import keyboard, keys, pointer
 from browser_plugin.engine.cdp import Json, ProtocolError
 from browser_plugin.engine.errors import BrowserError
-from browser_plugin.engine.frame import Control, World
+from browser_plugin.engine.frame import Control, World, accepted
 from browser_plugin.engine.notation import quoted
 from browser_plugin.engine.settling import settle
 from browser_plugin.engine.step import Step, in_viewport
@@ -88,18 +89,20 @@ class Entered(NamedTuple):
     remark: str = ""
     #: Whether it differs by more than its spacing, punctuation and case.
     altered: bool = False
+    #: The next field, if it was opened in the same breath.
+    following: Json | None = None
 
 
-async def _set(step: Step, control: Control, value: Value, leave: bool, stay: bool) -> Entered:
-    field = await control.world.call("openField", control.target)
+async def _set(step: Step, control: Control, value: Value, then: Json, field: Json) -> Entered:
+    """Sets a field that is open. `then` says how it is left: see `closeField`."""
     step.unfinished, entered = f"Setting {control.ref} was begun, and not confirmed.", Entered()
     try:
         wanted = await _enter(step, control, field, value)
         with suppress(ProtocolError):  # The value took the page elsewhere.
-            now = await control.world.call("closeField", leave, stay)
+            now = await control.world.call("closeField", wanted, then)
             if now["value"] != wanted:
                 await settle(step.tab)
-                now = await control.world.call("closeField", False, False)
+                now = await control.world.call("closeField", wanted, {})
             entered = _compare(control.ref, field["value"], wanted, now)
     except BrowserError as error:
         if error.code in _CLEAN_REFUSALS:
@@ -124,7 +127,7 @@ def _compare(ref: str, before: str, wanted: str, now: Json) -> Entered:
             f"The page took the focus from {ref}, which holds {_holds(now)}. Typing stopped there.",
         )
     if now["value"] == wanted or now.get("consumed"):
-        return Entered()
+        return Entered(following=now.get("following"))
     if now["value"] == before and _essence(before) != _essence(wanted):
         raise BrowserError(
             "value_refused", f"{ref} did not keep the value, and holds {_holds(now)} as before."
@@ -149,7 +152,8 @@ async def _check_they_stayed(step: Step, worlds: set[World]) -> None:
 
 async def type_text(step: Step, ref: str, text: str, submit: bool) -> None:
     control = step.control(ref)
-    entered = await _set(step, control, text, leave=False, stay=False)
+    field = await control.world.call("openField", control.target)
+    entered = await _set(step, control, text, {}, field)
     step.done = f"{'Typed into' if text else 'Cleared'} {control.ref}.{entered.remark}"
     if not submit:
         return await _check_they_stayed(step, {control.world})
@@ -161,17 +165,33 @@ async def type_text(step: Step, ref: str, text: str, submit: bool) -> None:
     await step.tab.input("dispatchKeyEvent", *keys.pressed("Enter"))
 
 
+async def _open(step: Step, control: Control) -> Any:
+    # An earlier field may still be fetching this one's choices, as a country does cities.
+    if control.target["role"] in _CHOICES and await control.world.call("isBusy"):
+        await settle(step.tab)
+    return await control.world.call("openField", control.target)
+
+
+def _leaving(step: Step, control: Control, next_ref: str | None) -> Json:
+    """Opening the next field while closing this one saves a round trip of three."""
+    if next_ref is None:
+        return {"leave": True, "stay": True}
+    with suppress(BrowserError):  # A stale ref is refused in its own turn.
+        following = step.control(next_ref)
+        if following.world is control.world and following.target["role"] not in _CHOICES:
+            return {"leave": True, "open": following.target}
+    return {"leave": True}
+
+
 async def fill(step: Step, fields: Sequence[tuple[str, Value]]) -> None:
     done: list[Control] = []
-    remarks = ""
+    remarks, entered = "", Entered()
     try:
-        for ref, value in fields:
+        for (ref, value), next_ref in zip_longest(fields, [ref for ref, _ in fields[1:]]):
             control = step.control(ref)
-            # An earlier field may still be fetching this one's choices, as a country does cities.
-            if control.target["role"] in _CHOICES and await control.world.call("isBusy"):
-                await settle(step.tab)
-            last = len(done) == len(fields) - 1
-            remarks += (await _set(step, control, value, leave=True, stay=last)).remark
+            field = accepted(entered.following) or await _open(step, control)
+            entered = await _set(step, control, value, _leaving(step, control, next_ref), field)
+            remarks += entered.remark
             done.append(control)
     finally:
         refs = ", ".join(control.ref for control in done)

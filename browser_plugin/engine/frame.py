@@ -68,7 +68,11 @@ def value_of(reply: Json) -> Any:
     if details := reply.get("exceptionDetails"):
         reason = details.get("exception", {}).get("description", details["text"]).splitlines()[0]
         raise BrowserError("page_error", f"The page could not be worked ({reason}). Reload it.")
-    value = reply["result"].get("value")
+    return accepted(reply["result"].get("value"))
+
+
+def accepted(value: Any) -> Any:
+    """What our script gave, unless that is a refusal."""
     if isinstance(value, dict) and "refusal" in value:
         raise BrowserError(*value["refusal"])
     return value

@@ -22,14 +22,15 @@ const innerField = (element, role) =>
   (TEXT_ROLES.has(role) && !kindOf(element, role) && [...(rootOf(element) ?? element).querySelectorAll("input,textarea")].find(isTextField)) || element;
 
 async function openField(target) {
-  const element = innerField(resolve(target), target.role);
+  const widget = resolve(target);
+  const element = innerField(widget, target.role);
   const kind = kindOf(element, target.role);
   if (!kind) {
     const tool = element.type === "file" ? "browser_upload" : "browser_click, then browser_press_key if need be";
     throw new Refusal("not_editable", `${target.ref} is a ${target.role} that holds no value to set. Use ${tool}.`);
   }
   if (isReadOnly(element)) throw new Refusal("read_only", `${target.ref} is read-only, and was left as it is.`);
-  const point = await reach(target, { enabled: true, anywhere: element !== resolve(target) });
+  const point = await reach(target, { enabled: true, anywhere: element !== widget });
   field = { element, kind, ref: target.ref, role: target.role };
   const heard = kind === "text" && heardOnPath("keys", element);
   const wantsClick = kind === "text" && !isEditorField(element) && (listensTo("click", element) || target.role === "combobox" || element.isContentEditable);
@@ -70,8 +71,9 @@ function readField({ element, kind, tookInput, strayed } = field) {
 }
 
 // Reads the field back. `leave` first takes the focus out, as going on to the next field would,
-// and `stay` then returns it, for a key that may follow.
-function closeField(leave, stay) {
+// and `stay` then returns it, for a key that may follow. If the field holds what was wanted, the
+// target in `open` is opened next, after the page has had its turn.
+async function closeField(wanted, { leave, stay, open }) {
   const { element, kind, role } = field;
   acting.typing = null;
   const focused = !element.isConnected || isWithin(focusedElement(), element);
@@ -81,6 +83,7 @@ function closeField(leave, stay) {
   }
   const read = { ...readField(), focused: kind === "text" ? focused : null };
   (acting.filled ??= new Map()).set(element, { ...field, value: read.value });
+  if (open && read.value === wanted && !read.strayed) read.following = await pause().then(() => openField(open)).catch(refused);
   return read;
 }
 

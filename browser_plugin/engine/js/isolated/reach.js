@@ -86,10 +86,13 @@ function bringIntoView(element, block) {
   acting.scrolled = true;
 }
 
-async function isMoving(element) {
+function mayMove(element) {
   const animated = (node) => node.getAnimations().some((animation) => animation.playState === "running" && affectsLayout(animation));
   const scripted = (node) => (page.ticking || page.busy) && MOVES_OR_REVEALS.test(attribute(node, "style"));
-  if (!closest(element, (node) => animated(node) || scripted(node))) return false;
+  return !!closest(element, (node) => animated(node) || scripted(node));
+}
+
+async function isMoving(element) {
   await nextFrame();
   const before = boxOf(element);
   await nextFrame();
@@ -107,7 +110,10 @@ async function tryToReach(target, { enabled, anywhere }, lastTry) {
   const [first] = boxesOf(element);
   if (!first) return new Refusal("not_visible", `${target.ref} is not visible now. Observe the page, and open what holds it.`);
   // What never stops moving is still tried: the guard on the click itself catches a miss.
-  if (!lastTry && (await isMoving(first.holder))) return new Refusal("moving", "");
+  if (!lastTry && mayMove(first.holder)) {
+    if (await isMoving(first.holder)) return new Refusal("moving", "");
+    resolve(target); // It may have become another meanwhile.
+  }
   const accepts = anywhere ? isWithin : reaches;
   let found = findPoint(element, accepts);
   for (const block of ["center", "end", "start"]) {
@@ -118,7 +124,7 @@ async function tryToReach(target, { enabled, anywhere }, lastTry) {
   // A wrapper that its inner control fills, such as a tab around a link, is operated through it.
   const inner = !found.point && isWithin(found.cover, element) && controlAt(found.cover);
   if (inner && squash(inner.textContent) === squash(element.textContent)) found = findPoint(element, isWithin);
-  if (found.point) return found.point;
+  if (found.point) return { element, point: found.point };
   if (getComputedStyle(element).pointerEvents === "none" && isWithin(element, found.cover)) return disabled(target.ref);
   if (!found.cover) return new Refusal("not_visible", `${target.ref} cannot be scrolled into view. Open what holds it.`);
   return coveredBy(found.cover, target.ref);
@@ -135,10 +141,10 @@ async function reach(target, options) {
     const lastTry = performance.now() > deadline;
     const outcome = await tryToReach(target, options, lastTry);
     if (!(outcome instanceof Refusal)) {
-      const element = resolve(target);
+      const { element, point } = outcome;
       if (options.guard) guard(element, target.ref);
       const focused = focusedElement();
-      return { ...outcome, scrolled: acting.scrolled, blurs: !!focused && focused !== element && isTextField(focused) };
+      return { ...point, scrolled: acting.scrolled, blurs: !!focused && focused !== element && isTextField(focused) };
     }
     await nextFrame();
     if (lastTry || action.over) throw outcome;
@@ -159,7 +165,7 @@ async function throughFrame(frameId, point, ref) {
   };
   const deadline = performance.now() + PATIENCE;
   for (let tries = 0; ; tries++) {
-    const moving = await isMoving(owner);
+    const moving = mayMove(owner) && (await isMoving(owner));
     // Chrome routes input to frames by what it last painted.
     if (point.scrolled || tries) await nextFrame().then(nextFrame);
     const { x, y } = place();
