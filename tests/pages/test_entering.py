@@ -81,13 +81,20 @@ async def test_pages_that_listen_get_each_key(stage):
 
 async def test_a_long_text_is_pasted_except_into_a_line_that_acts_on_its_keys(stage):
     tags = "onkeydown=\"if (event.key == ',') { say(value); value = ''; return false }\""
-    await stage.show(f"""{LOG}<textarea title=Note onkeyup="say(event.key + value.length)">
-        </textarea><input title=Tags {tags}>""")
-    assert "!61;" in await stage.type("Note", "word " * 12 + "!")
+    await stage.show(f"""{LOG}<label>Note <textarea onkeyup="say(event.key + value.length)">
+        </textarea></label><input title=Tags {tags}>""")
+    text = await stage.type("Note", "word " * 12 + "!")
+    assert "!61;" in text
+    assert "w1;" not in text
     assert (await stage.type("Note", "word " * 12 + "!🙂")).count("!61;") == 2
     assert "".join(f"tag{n};" for n in range(20)) in await stage.type(
         "Tags", "".join(f"tag{n}," for n in range(20)) + "last"
     )
+
+
+async def test_a_text_area_in_a_label_that_drops_its_text_is_no_success(stage):
+    await stage.show("""<label>Note <textarea oninput="value = ''"></textarea></label>""")
+    await stage.refusal("value_refused", "type", ref=stage.ref("Note"), text="lost")
 
 
 async def test_a_terminal_that_takes_only_keys_gets_a_long_line_whole(stage):

@@ -19,10 +19,12 @@ const isTextField = (element) =>
   isInput(element) ? TEXT_TYPES.has(element.type) : tagOf(element) === "textarea" || element.isContentEditable === true;
 const isEditingHost = (element) => element.isContentEditable === true && (element === document.body || !element.parentElement?.isContentEditable);
 
+const clipsAll = (box) => !!box && box.clientHeight === 0 && getComputedStyle(box).overflowY !== "visible";
+
 // Code editors and terminals draw their own text, and take keys through a field that is not seen.
 const isEditorField = (element) =>
   tagOf(element) === "textarea" && listensTo("keys", element) && isRendered(element, { visibilityProperty: true }) &&
-  (getComputedStyle(element).opacity === "0" || element.parentElement?.clientHeight === 0);
+  (getComputedStyle(element).opacity === "0" || clipsAll(element.parentElement));
 
 function nativeRole(element, tag) {
   switch (tag) {
