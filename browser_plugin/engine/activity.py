@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 
 from browser_plugin.engine.cdp import Json, Session
 
@@ -12,6 +13,12 @@ PROMISE_WAIT = 1.0
 CODE = ("Script", "Stylesheet")
 
 
+@dataclass
+class Outcome:
+    status: int = 0
+    network_error: str = ""
+
+
 class Activity:
     def __init__(self, main_id: str) -> None:
         self._main_id = main_id
@@ -19,8 +26,9 @@ class Activity:
         self.version = 0
         #: The request for the main frame's next document, until that replaces the present one.
         self.arriving: str | None = None
-        self.status = 0
-        self.network_error = ""
+        #: How the request for the document that the tab shows ended.
+        self.outcome = Outcome()
+        self._coming = Outcome()
         self._open: set[str] = set()
         self._documents: dict[str, str] = {}
         self._promised: dict[str, asyncio.TimerHandle] = {}
@@ -109,14 +117,14 @@ class Activity:
         if self._watching:
             self._documents[event["loaderId"]] = event["frameId"]
         if event["frameId"] == self._main_id:
-            self.arriving, self.status, self.network_error = event["loaderId"], 0, ""
+            self.arriving, self._coming = event["loaderId"], Outcome()
 
     def _committed(self, event: Json) -> None:
         frame_id = event["frame"]["id"]
         if frame_id == self._main_id:
             # What the old document was loading ends without a word.
             self._open.clear()
-            self.arriving = None
+            self.arriving, self.outcome = None, self._coming
             self._changed.set()
         self.begin(frame_id)
 
@@ -137,16 +145,16 @@ class Activity:
 
     def _response(self, event: Json) -> None:
         if event["requestId"] == self.arriving:
-            self.status = event["response"]["status"]
+            self._coming.status = event["response"]["status"]
 
     def _failed(self, event: Json) -> None:
         request = event["requestId"]
         if request == self.arriving:
-            self.network_error = event["errorText"]
+            self._coming.network_error = event["errorText"]
         frame_id = self._documents.pop(request, None)
         # A download or an empty answer leaves the old document in place.
         if frame_id and event.get("canceled") and frame_id not in self._documents.values():
-            if request == self.arriving and self.status not in (0, 204, 205):
+            if request == self.arriving and self._coming.status not in (0, 204, 205):
                 self.expect_download()
             self._stopped(frame_id)
         self.end(request)

@@ -29,7 +29,7 @@ def label(tab: Tab) -> str:
 
 
 def heading(tab: Tab) -> str:
-    status = tab.activity.status
+    status = tab.activity.outcome.status
     return f"Tab {tab.id}: {label(tab)}" + (f" (HTTP {status})" if status >= 400 else "")
 
 
@@ -49,7 +49,8 @@ def failure(tab: Tab) -> BrowserError | None:
     """Why the tab does not show the page that it was sent to, if it does not."""
     if tab.refusal or not tab.failed:
         return tab.refusal
-    name, status = tab.activity.network_error.removeprefix("net::"), tab.activity.status
+    outcome = tab.activity.outcome
+    name, status = outcome.network_error.removeprefix("net::"), outcome.status
     other = ("navigation_failed", f"it answered HTTP {status}" if status >= 400 else "it failed")
     code, cause = next((told for key, told in _NETWORK_ERRORS.items() if key in name), other)
     return BrowserError(

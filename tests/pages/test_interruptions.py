@@ -88,11 +88,11 @@ async def test_a_sign_in_popup_that_closes_itself_returns_to_its_opener(stage):
     assert "Hello Ann" in text
 
 
-# A container takes longer to open thirty windows than a page may be silent for.
 @pytest.mark.parametrize("target", ["local"])
 async def test_popups_without_end_stop_at_the_limit(stage):
-    await stage.show("<button onclick='for (let i = 0; i < 34; i++) window.open()'>Go</button>")
-    assert "A popup was closed" in await stage.click("Go")
+    await stage.show("<button onclick='for (let i = 0; i < 4; i++) window.open()'>Go</button>")
+    closed = ["A popup was closed" in await stage.click("Go") for _ in range(8)]
+    assert closed == [False] * 7 + [True]
     assert len((await stage.do("tabs", action="list")).splitlines()) == 30
 
 
@@ -134,3 +134,15 @@ async def test_failed_loads_are_said_by_name(stage):
     await stage.show(f"<a href={closed}>Go</a>")
     assert "Clicked" in await stage.refusal("connection_refused", "click", ref=stage.ref("Go"))
     assert "(HTTP 404)" in await stage.do("open", url=f"{stage.site.origin}/missing")
+    await stage.refusal("navigation_failed", "open", url=stage.site.page(b"", status=204))
+    assert "(HTTP 404)" in await stage.do("observe")
+
+
+async def test_a_load_that_failed_is_not_sent_again(stage):
+    name = f"loop-{stage.bot.name}"
+    loop = stage.site.page(b"", name=name, status=302, headers={"Location": f"/{name}"})
+    await stage.refusal("navigation_failed", "open", url=loop)
+    sent = stage.site.hits(loop)
+    await stage.do("wait", ms=1500)
+    assert "redirects without end" in await stage.do("observe")
+    assert stage.site.hits(loop) == sent

@@ -58,6 +58,8 @@ _COMMON = (
     "--disable-back-forward-cache",
     "--disable-smooth-scrolling",
     "--disable-popup-blocking",
+    # Chrome would send a request that failed again by itself, a second later.
+    "--disable-auto-reload",
     "--blink-settings=lazyLoadEnabled=false",
     "--disable-blink-features=AutomationControlled",
     # A keyring would ask for its password on a screen that nobody may be watching.
