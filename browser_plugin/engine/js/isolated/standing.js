@@ -38,7 +38,8 @@ function keepWalk(ended) {
 
 function stillStands(number) {
   if (standing) tellPage("survey");
-  if (standing?.number !== number || changeWatcher.takeRecords().length) return false;
+  if (changeWatcher.takeRecords().length) dropWalk();
+  if (standing?.number !== number) return false;
   layOut();
   const state = liveState(standing);
   return !standing.roots.some(isAnimated) && state.length === standing.state.length && state.every((one, at) => one === standing.state[at]);
