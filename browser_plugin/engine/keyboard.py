@@ -14,6 +14,8 @@ BURST = 16
 #: A person pastes a longer text, and so do we, up to its last key. A key costs Chrome about a
 #: millisecond, but masks, lists of tags and terminals act on each, so only prose is pasted early.
 LONGEST_TYPED, LONGEST_TYPED_PROSE = 1000, 50
+#: Chrome's time to insert a text grows with the square of its lines, so more go by paste.js.
+MOST_LINES_INSERTED = 100
 
 # As a key, a tab would leave the field. Emoji have no key.
 _KEYLESS = re.compile(r"([\x00-\x1f\U00010000-\U0010ffff\u200d\ufe0f]+)")
@@ -33,7 +35,13 @@ async def press_key(step: Step, chord: str) -> None:
                 step.done = f"Pressed. The focus is on {world.prefix}{number}."
 
 
-async def _insert(tab: Tab, text: str) -> None:
+async def insert(tab: Tab, text: str) -> None:
+    """Puts text in at the caret, all at once."""
+    text = re.sub(r"\r\n?", "\n", text)
+    if text.count("\n") > MOST_LINES_INSERTED:
+        for world in tab.frames.worlds():
+            if await world.call("paste", text):
+                return
     await tab.input("insertText", {"text": text})
 
 
@@ -52,20 +60,20 @@ async def enter_text(tab: Tab, world: World, text: str, field: Json) -> None:
         return await tab.input("dispatchKeyEvent", *keys.pressed("Delete"))
     if "\n" in text:
         # As a key, Enter could send a form or indent. Chrome leaves the caret short of the end.
-        await _insert(tab, text)
+        await insert(tab, text)
         return await tab.input("dispatchKeyEvent", *keys.pressed("Control+End"))
     if not field["heard"]:
-        return await _insert(tab, text)
+        return await insert(tab, text)
     longest = LONGEST_TYPED if field["line"] or field["editor"] else LONGEST_TYPED_PROSE
     if len(text) > longest and (last := _last_key(text)):
-        await _insert(tab, text[:last])
+        await insert(tab, text[:last])
         text = text[last:]
     # One-line fields may reformat or move the focus a moment after a key. The first key shows
     # whether this page does, and if so each key gives it that moment.
     careful, typed = field["line"], ""
     for index, run in enumerate(_KEYLESS.split(text)):
         if index % 2:
-            await _insert(tab, run)
+            await insert(tab, run)
             continue
         while run:
             size = 1 if careful else BURST

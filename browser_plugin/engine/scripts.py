@@ -20,5 +20,5 @@ PAGE = _bundle("page", "hooks hints react causes sources")
 ISOLATED = _bundle(
     "isolated",
     "dom standing bridge secrets styles roles names rows refs visibility layout walk write "
-    "controls reach guards notices settle fields scroll pictures human api",
+    "controls reach guards notices settle fields paste scroll pictures human api",
 )

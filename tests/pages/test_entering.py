@@ -128,7 +128,33 @@ async def test_editable_text_becomes_exactly_the_new_text(stage, listens):
         assert 'value="你好 👩‍👩‍👧 12é\\nnext"' in text
         assert "differs" not in text
         assert f'textbox "{name}"]' in await stage.type(name, "")
-    assert "differs" not in await stage.type("Plain", "long line\n" * 1000)
+
+
+MANY_LINES = "\n  <b>&amp;\tand  so on \n\n" * 2000
+
+
+async def test_many_lines_replace_a_fields_text_exactly(stage):
+    policy = {"Content-Security-Policy": "require-trusted-types-for 'script'; style-src 'none'"}
+    frame = stage.site.page("<textarea title=Framed>old</textarea>", other=True)
+    html = f"""<div contenteditable title=Rich><p>old <b>words</b><p>more</div>
+        <div contenteditable title=Empty></div><iframe src={frame}></iframe><p id=out></p>
+        <textarea title=Plain oninput="out.append(value.length, ' heard')">old</textarea>"""
+    await stage.do("open", url=stage.site.page(html, headers=policy))
+    for name, ref in {n: stage.ref(n) for n in ("Rich", "Empty", "Framed", "Plain")}.items():
+        told = await stage.do("type", ref=ref, text=MANY_LINES)
+        assert f"Typed into {ref}.\n" in told, name
+    assert f"{len(MANY_LINES)} heard" in told
+
+
+async def test_many_lines_keep_to_a_fields_own_rules(stage):
+    await stage.show("""<textarea title=Short maxlength=3></textarea>
+        <textarea title=Strict onpaste="return false"></textarea>
+        <div contenteditable title=Editor onpaste="event.preventDefault();
+            innerText = event.clipboardData.getData('text').length + ' taken'"></div>""")
+    lines = "a\n" * 200
+    assert 'holds "a\\na", which differs' in await stage.type("Short", lines)
+    await stage.refusal("value_refused", "type", ref=stage.ref("Strict"), text=lines)
+    assert 'holds "400 taken"' in await stage.type("Editor", lines)
 
 
 async def test_enter_submits_once_and_control_a_selects_all(stage):

@@ -99,6 +99,16 @@ async def test_a_pasted_code_fills_a_box_for_each_digit(bot, drive):
     await sees(bot, "Got 4711")
 
 
+async def test_many_lines_are_pasted_at_the_caret(bot, drive):
+    view = await drive("""<p id=out></p><textarea autofocus
+        oninput="out.innerText = `${value.length} from ${value[0]} to ${value.at(-1)}`"
+        ></textarea>""")
+    await view.send("text", text="A")
+    await view.send("text", text="line\r\n" * 10_000)
+    await view.send("text", text="Z")
+    await sees(bot, "50002 from A to Z")
+
+
 async def test_no_chord_copies_pastes_or_opens_chromes_own_tools(bot, drive):
     view = await drive(WITNESS)
     chords = [(key, held) for key in "cxvuptnwso" for held in (CONTROL, META)]

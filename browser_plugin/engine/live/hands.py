@@ -1,6 +1,6 @@
 """A Human's mouse, finger and keyboard on one tab, and what they are holding down."""
 
-from browser_plugin.engine import keys
+from browser_plugin.engine import keyboard, keys
 from browser_plugin.engine.cdp import Json
 from browser_plugin.engine.live import chords
 from browser_plugin.engine.live.messages import Input, Key, Lift, Mouse, Text, Touch, Wheel
@@ -79,7 +79,7 @@ class Hands:
         if message.type == "compose" or not text:
             await self.tab.input("imeSetComposition", _composition(text))
         elif was_composing or not _has_keys(text):
-            await self.tab.input("insertText", {"text": text})
+            await keyboard.insert(self.tab, text)
         else:
             for character in text:
                 await self.tab.input("dispatchKeyEvent", *keys.typed(character))

@@ -1,7 +1,7 @@
 // What the Host may call. A refusal comes back as a value, to keep it apart from a fault.
 const operations = {
   observe, stillStands, arm, disarm, reach, throughFrame, settle, checkLanding, followPress, expectPointer, pointerArrived, nextHumanInput,
-  openField, guardField, focusField, readField, closeField, driftedFields, afterKey, choose, pick, refuseUnchecking,
+  openField, guardField, focusField, readField, closeField, driftedFields, afterKey, paste, choose, pick, refuseUnchecking,
   findFileInput, holdSubmits,
   scrollPane, dressForPicture, undress, partBox, adoptRoot, likelyHosts,
   ...humanOperations,
