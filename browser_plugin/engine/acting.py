@@ -62,7 +62,7 @@ async def _finish(seat: Seat, step: Step, action: Action) -> str:
     tab = step.tab
     refusal, document = tab.refusal, tab.frames.main.entered
     await action(step)
-    note = await settle(tab) if step.settled is None else step.settled
+    note = await step.settle()
     if popups := list(tab.popups)[:3]:
         tab.activity.watch()
         await asyncio.gather(*map(_await_popup, popups))

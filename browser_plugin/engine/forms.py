@@ -19,7 +19,6 @@ _TRUTH = {
     **dict.fromkeys(("true", "on", "yes", "checked", "1"), "true"),
     **dict.fromkeys(("false", "off", "no", "unchecked", "0", ""), "false"),
 }
-_CHOICES = ("combobox", "listbox")
 _CLEAN_REFUSALS = ("invalid_value", "value_refused", "not_editable", "covered", "missed")
 
 
@@ -140,7 +139,7 @@ def _compare(ref: str, before: str, wanted: str, now: Json) -> Entered:
 
 async def _check_they_stayed(step: Step, worlds: set[World]) -> None:
     """A page may undo a value later: after a request, or when another field is set."""
-    step.settled = await settle(step.tab)
+    await step.settle()
     for world in worlds:
         with suppress(ProtocolError):
             for now in await world.call("driftedFields"):
@@ -165,9 +164,13 @@ async def type_text(step: Step, ref: str, text: str, submit: bool) -> None:
     await step.tab.input("dispatchKeyEvent", *keys.pressed("Enter"))
 
 
+def _has_choices(control: Control) -> bool:
+    """An earlier field may still be fetching them, as a country does cities."""
+    return control.target["role"] in ("combobox", "listbox")
+
+
 async def _open(step: Step, control: Control) -> Any:
-    # An earlier field may still be fetching this one's choices, as a country does cities.
-    if control.target["role"] in _CHOICES and await control.world.call("isBusy"):
+    if _has_choices(control) and await control.world.call("isBusy"):
         await settle(step.tab)
     return await control.world.call("openField", control.target)
 
@@ -178,7 +181,7 @@ def _leaving(step: Step, control: Control, next_ref: str | None) -> Json:
         return {"leave": True, "stay": True}
     with suppress(BrowserError):  # A stale ref is refused in its own turn.
         following = step.control(next_ref)
-        if following.world is control.world and following.target["role"] not in _CHOICES:
+        if following.world is control.world and not _has_choices(following):
             return {"leave": True, "open": following.target}
     return {"leave": True}
 

@@ -4,7 +4,6 @@ from contextlib import suppress
 
 from browser_plugin.engine import pointer
 from browser_plugin.engine.cdp import Json, ProtocolError
-from browser_plugin.engine.settling import settle
 from browser_plugin.engine.step import Step, in_viewport
 
 _ENDS = {"up": "top", "down": "bottom", "left": "left end", "right": "right end"}
@@ -36,6 +35,6 @@ async def scroll(step: Step, direction: str, amount: int | None, ref: str | None
         return await tab.input("dispatchMouseEvent", pointer.event("mouseWheel", point, **turn))
     step.done = f"Scrolled {direction}."
     # What is left is only known once the page has drawn what the scroll revealed.
-    step.settled = await settle(tab)
+    await step.settle()
     with suppress(ProtocolError):
         step.done = _told(direction, await world.call("scrolled") or {"moved": 0})

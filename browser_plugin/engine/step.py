@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from browser_plugin.engine import settling
 from browser_plugin.engine.cdp import Json
 from browser_plugin.engine.excerpts import DEFAULT_CHARS
 from browser_plugin.engine.frame import Control, Frame
@@ -22,16 +23,22 @@ class Step:
     done: str | None = None
     #: Set where the action's own words are not the whole of it, as when a dialog cut typing short.
     unfinished: str = ""
-    #: What settling had to say, where the action settled last and then only read the page.
-    settled: str | None = None
+    _settled: str | None = None
 
     def control(self, ref: str) -> Control:
         return self.view.control(self.tab, ref)
 
-    async def reach(self, control: Control, **options: bool) -> tuple[tuple[float, float], Json]:
-        """A point in the tab's viewport at which the control really is, and its frame's report."""
-        found = await control.world.call("reach", control.target, options)
-        return await in_viewport(control.frame, found, control.ref), found
+    async def settle(self) -> str:
+        """Settles once: an action that ends by reading the page calls this first."""
+        if self._settled is None:
+            self._settled = await settling.settle(self.tab)
+        return self._settled
+
+
+async def point_on(control: Control) -> tuple[float, float]:
+    """A point in the tab's viewport at which the control really is."""
+    found = await control.world.call("reach", control.target, {"anywhere": True})
+    return await in_viewport(control.frame, found, control.ref)
 
 
 async def in_viewport(frame: Frame, point: Json, ref: str) -> tuple[float, float]:

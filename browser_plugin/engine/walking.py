@@ -1,6 +1,8 @@
 """One walk of one frame's document, which is not made again while the last one stands."""
 
 import asyncio
+from collections.abc import Callable
+from functools import partial
 
 from browser_plugin.engine.cdp import Json, Reply
 from browser_plugin.engine.frame import Frame, KeptWalk, World, value_of
@@ -25,7 +27,7 @@ async def walk(tab: Tab, frame: Frame, part: Json | None = None) -> Json:
         walked = kept.walked | {"notices": ()}
     else:
         # An embedded frame is seldom large enough for the check to cost less than the walk.
-        walked = await _walk_anew(world, part, keep=not (part or frame.parent))
+        walked = await (_walk_once(world, part) if part or frame.parent else _walk_to_keep(world))
     tab.secrets.learn(walked["secrets"])
     tab.notes += (f"Shown briefly: {quoted(tab.secrets.mask(text))}" for text in walked["notices"])
     return walked
@@ -49,22 +51,32 @@ async def _stands(world: World, kept: KeptWalk) -> bool:
     return _counts(await _ask_counts(world)) == kept.counts
 
 
-async def _walk_anew(world: World, part: Json | None, *, keep: bool) -> Json:
-    counting = [_ask_counts(world)] if keep else []
-    walking = world.send("observe", world.prefix, part, keep)
-    # Counts from after the walk could include a change that it did not see.
+async def _walk_once(world: World, part: Json | None) -> Json:
+    observe = partial(world.send, "observe", world.prefix, part, False)
+    return await _with_closed_roots(world, observe(), observe)
+
+
+async def _walk_to_keep(world: World) -> Json:
+    observe = partial(world.send, "observe", world.prefix, None, True)
+    counting, walking = _ask_counts(world), observe()
     answers: list[Reply] = []
-    for reply in (*counting, walking):
-        reply.add_done_callback(answers.append)
+    counting.add_done_callback(answers.append)
+    walking.add_done_callback(answers.append)
+    walked = await _with_closed_roots(world, walking, observe)
+    # Counts from after the walk could include a change that it did not see.
+    counts = answers[:1] == [counting] and _counts(counting.result())
+    usable = walked["number"] and walked["parsed"]
+    world.kept = KeptWalk(walked, counts) if counts and usable else None
+    return walked
+
+
+async def _with_closed_roots(world: World, walking: Reply, again: Callable[[], Reply]) -> Json:
+    """The walk's outcome, or another's if the document turns out to have closed shadow roots."""
     found_roots = not world.probed and await _find_closed_roots(world)
     walked: Json = value_of(await walking)
     if found_roots:
-        walked = await world.call("observe", world.prefix, part, keep)
+        walked = value_of(await again())
     world.probed = walked["parsed"]
-    if keep:
-        counts = _counts(counting[0].result()) if answers[:1] == counting else []
-        usable = counts and walked["number"] and walked["parsed"]
-        world.kept = KeptWalk(walked, counts) if usable else None
     return walked
 
 
