@@ -1,9 +1,10 @@
 """The `botharness` command: Django's management commands, on a prepared home."""
 
-import gc
 import os
 import sys
 from importlib.metadata import version
+
+from botharness.starting import without_collecting
 
 USAGE = """\
 usage: botharness COMMAND [--help]
@@ -50,16 +51,14 @@ def use_own_settings() -> None:
 
 
 def _manage(command: str, arguments: list[str]) -> None:
-    gc.disable()  # Starting makes many objects and no garbage. This saves a fifth of its time.
-    from django.core.management import execute_from_command_line
+    with without_collecting():
+        from django.core.management import execute_from_command_line
 
-    os.umask(0o077)
-    use_own_settings()
-    _set_up()
-    if command not in WITHOUT_MIGRATING:
-        _migrate()
-    gc.freeze()
-    gc.enable()
+        os.umask(0o077)
+        use_own_settings()
+        _set_up()
+        if command not in WITHOUT_MIGRATING:
+            _migrate()
     execute_from_command_line(["botharness", command, *arguments])
 
 

@@ -30,9 +30,9 @@ def pauses(what, patience, longest=0.3):
     raise AssertionError(f"Gave up waiting for {what}")
 
 
-def wait_until(check, what="the condition", patience=PATIENCE):
+def wait_until(check, what="the condition", patience=PATIENCE, **pace):
     """Poll until `check()` is true, and return what it gave."""
-    waits = pauses(what, patience)
+    waits = pauses(what, patience, **pace)
     while not (value := check()):
         time.sleep(next(waits))
     return value
@@ -92,10 +92,8 @@ class Host:
                 stdout=stdout,
                 stderr=stderr,
             )
-        waits = pauses("the Host to start", PATIENCE, longest=0.03)  # The benchmark times this.
-        while not (link := self._printed_link(output)):
-            time.sleep(next(waits))
-        self.link = link
+        # It looks often, because the benchmark times this.
+        self.link = wait_until(lambda: self._printed_link(output), "the Host's link", longest=0.03)
         self.port = json.loads((self.home / "host.json").read_text())["port"]
         return self
 

@@ -1,5 +1,4 @@
 import asyncio
-import gc
 import os
 import signal
 import socket
@@ -13,6 +12,7 @@ from django.core.management.base import BaseCommand, CommandError
 
 from botharness import address, running
 from botharness.people import links
+from botharness.starting import without_collecting
 from browser_plugin import host as live
 
 #: How long a thread that renders a page or an export may keep the loop waiting, in seconds. A call
@@ -33,7 +33,6 @@ class Command(BaseCommand):
         parser.add_argument("--port", default=8000, type=int, help="0 picks a free one")
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
-        gc.disable()  # Until the Host's own code is imported too.
         host = host.strip(" []")
         try:
             with running.only_host(), _listen(host, port) as listener:
@@ -61,13 +60,12 @@ class Command(BaseCommand):
         stop = asyncio.Event()
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
-        from botharness import asgi, server
+        with without_collecting():
+            from botharness import asgi, server
 
         port = listener.getsockname()[1]
         async with live.running(host=host, port=port), server.serving(asgi.application, listener):
             sys.setswitchinterval(SWITCH_INTERVAL)
-            gc.freeze()  # Or every full collection walks all the imported code, on the loop.
-            gc.enable()
             self.stdout.write(greeting)
             self.stdout.flush()
             await stop.wait()
