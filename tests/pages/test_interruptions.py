@@ -4,6 +4,9 @@ import re
 
 import pytest
 
+#: It holds the page's thread as an endless loop does, and takes no CPU from other tests.
+FREEZE = "const r = new XMLHttpRequest(); r.open('GET', '/slow?delay=120000', false); r.send()"
+
 
 @pytest.mark.parametrize("handler", ["ask()", "setTimeout(ask, 200)"])
 async def test_a_dialog_is_returned_at_once_and_its_answer_goes_on(stage, handler):
@@ -110,7 +113,7 @@ async def test_a_tab_closed_from_outside_is_a_clear_error(stage, make_bot):
 async def test_a_frozen_page_harms_no_other_tab_and_gives_way_to_open(stage):
     await stage.show("<button onclick=\"this.after('fine')\">Go</button>")
     await stage.do("tabs", action="open", url=stage.site.page(stage.listener))
-    await stage.later("for (;;);")
+    await stage.later(FREEZE)
     await stage.do("tabs", action="select", tab="t1")
     assert "fine" in await stage.click("Go")
     await stage.refusal("timeout", "tabs", action="select", tab="t2")
@@ -120,7 +123,7 @@ async def test_a_frozen_page_harms_no_other_tab_and_gives_way_to_open(stage):
 async def test_a_frozen_frame_does_not_hold_up_its_page(stage):
     frame = stage.site.page(stage.listener, other=True)
     await stage.show(f"<button onclick=\"this.after('fine')\">Go</button><iframe src={frame}>")
-    await stage.later("for (;;);")
+    await stage.later(FREEZE)
     assert "does not answer" in await stage.read()
     assert "fine" in await stage.click("Go")
 

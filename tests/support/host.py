@@ -3,11 +3,14 @@
 import json
 import os
 import re
+import shutil
 import signal
 import socket
+import sqlite3
 import subprocess
 import sys
 import time
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -122,7 +125,13 @@ class Host:
 
     def audit(self):
         """Every audit row so far, oldest first. The newest may be a moment late."""
-        return [json.loads(line) for line in self.run("audit", "export").stdout.splitlines()]
+        if "BOTHARNESS_AUDIT_DATABASE_URL" in self.env:
+            return [json.loads(line) for line in self.run("audit", "export").stdout.splitlines()]
+        # Tests poll this, and the command takes half a second to start.
+        with closing(sqlite3.connect(self.home / "logs.db")) as database:
+            database.row_factory = sqlite3.Row
+            rows = database.execute("SELECT * FROM audit_row ORDER BY id").fetchall()
+        return [{**row, "summary": json.loads(row["summary"])} for row in rows]
 
 
 @pytest.fixture(scope="session")
@@ -135,14 +144,29 @@ def host(tmp_path_factory):
         shared.stop()
 
 
+@pytest.fixture(scope="session")
+def empty_databases(tmp_path_factory):
+    """Migrating is a quarter of a new Host's start."""
+    first = Host(tmp_path_factory.mktemp("host"))
+    first.run("bot", "list")
+    return list(first.home.glob("*.db*"))
+
+
 @pytest.fixture
-def make_host(tmp_path_factory):
-    """`make_host(env={...}, start=True, port=0, auto_allow=True, ...)`: other words are config."""
+def make_host(tmp_path_factory, empty_databases):
+    """`make_host(env={...}, start=True, port=0, auto_allow=True, ...)`: other words are config.
+
+    One that is started on SQLite begins with `empty_databases`.
+    """
     made = []
 
     def make(*, env=None, start=True, port=0, **config):
         made.append(own := Host(tmp_path_factory.mktemp("host"), env))
         own.port = port
+        if start and "BOTHARNESS_DATABASE_URL" not in own.env:
+            own.home.mkdir()
+            for database in empty_databases:
+                shutil.copy(database, own.home)
         own.configure(**config)
         return own.start() if start else own
 
