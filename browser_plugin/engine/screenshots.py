@@ -6,7 +6,7 @@ from functools import partial
 from browser_plugin.engine import looking, reports
 from browser_plugin.engine.cdp import Json
 from browser_plugin.engine.errors import BrowserError
-from browser_plugin.engine.frame import Control, Frame
+from browser_plugin.engine.frame import Control, Frame, World
 from browser_plugin.engine.frames import within_patience
 from browser_plugin.engine.seat import Seat
 from browser_plugin.engine.step import in_viewport
@@ -17,9 +17,11 @@ LONGEST_SIDE = 12_000
 QUALITY = 75
 
 
-async def _dress(frame: Frame, marks: bool, whole: bool) -> Json:
-    world = await frame.world()
+async def _dress(frame: Frame, marks: bool, whole: bool, dressed: set[World]) -> Json:
+    dressed.add(world := await frame.world())
     metrics: Json = await world.call("dressForPicture", marks and world.prefix, whole)
+    if not metrics["dressed"]:
+        dressed.remove(world)
     return metrics
 
 
@@ -30,10 +32,12 @@ async def _box(control: Control) -> tuple[float, float, float, float]:
     return x - box["width"] / 2, y - box["height"] / 2, box["width"], box["height"]
 
 
-async def _capture(tab: Tab, control: Control | None, whole: bool, marks: bool) -> tuple[str, str]:
+async def _capture(
+    tab: Tab, control: Control | None, whole: bool, marks: bool, dressed: set[World]
+) -> tuple[str, str]:
     box = await _box(control) if control else None
     metrics, *_ = await asyncio.gather(
-        *(within_patience(f, partial(_dress, f, marks, whole)) for f in tab.frames)
+        *(within_patience(f, partial(_dress, f, marks, whole, dressed)) for f in tab.frames)
     )
     assert metrics
     left, top, width, height = box or (0, 0, *metrics["view"])
@@ -58,10 +62,12 @@ async def screenshot(seat: Seat, ref: str | None, whole: bool, marks: bool) -> t
     tab = seat.current()
     control = seat.view(tab).control(tab, ref) if ref else None
     page = await looking.page(seat, tab) if marks else reports.heading(tab)
+    dressed: set[World] = set()
     try:
-        words, picture = await tab.unless_interrupted(_capture(tab, control, whole, marks))
+        words, picture = await tab.unless_interrupted(_capture(tab, control, whole, marks, dressed))
     except Interrupted:
         raise BrowserError("dialog_open", looking.news(seat, tab)) from None
     finally:
-        tab.frames.tell("undress")
+        for world in dressed:
+            world.send("undress")
     return looking.joined(words, page), picture

@@ -46,7 +46,7 @@ function dressForPicture(prefix, whole) {
   hideSecrets();
   if (prefix) drawMarks(prefix, whole);
   const { scrollWidth: width, scrollHeight: height } = document.scrollingElement ?? document.documentElement;
-  return { x: scrollX, y: scrollY, view: [innerWidth, innerHeight], page: [width, height], density: devicePixelRatio };
+  return { x: scrollX, y: scrollY, view: [innerWidth, innerHeight], page: [width, height], density: devicePixelRatio, dressed: undoPicture.length > 0 };
 }
 
 function undress() {
