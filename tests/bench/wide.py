@@ -31,12 +31,20 @@ async def frames(driver, site, timed, size):
     await big_page(driver, f"{site}/frames{size}.html", timed, 'button "Framed"', size)
 
 
-async def characters(driver, site, timed, size):
+async def typing(driver, site, timed, text):
     page = await driver.see(await driver.open(f"{site}/workbench.html"), "Note")
-    note, expected = driver.ref(page, "textbox", "Note"), f"Holds {size} "
+    note, expected = driver.ref(page, "textbox", "Note"), f"Holds {len(text)} "
     with timed("type, then see the result"):
-        seen = await driver.see(await driver.type(note, "some text " * (size // 10)), expected)
+        seen = await driver.see(await driver.type(note, text), expected)
     shows(seen, expected)
+
+
+async def characters(driver, site, timed, size):
+    await typing(driver, site, timed, "some text " * (size // 10))
+
+
+async def lines(driver, site, timed, size):
+    await typing(driver, site, timed, "some text\n" * size)
 
 
 async def fields(driver, site, timed, size):
@@ -49,7 +57,7 @@ async def fields(driver, site, timed, size):
     shows(seen, expected)
 
 
-INPUTS = {table_rows: 5000, frames: 30, characters: 10_000, fields: 100}
+INPUTS = {table_rows: 5000, frames: 30, characters: 10_000, lines: 1000, fields: 100}
 
 
 async def at_size(work, size, stage, driver, times):
