@@ -33,7 +33,4 @@ def _whole(row):
 
 
 def outcomes(host, bot):
-    """Cheap enough to poll."""
-    with database(host) as db:
-        query = "SELECT outcome FROM audit_row WHERE bot = ? AND kind = 'call' ORDER BY id"
-        return [outcome for (outcome,) in db.execute(query, [bot])]
+    return [row["outcome"] for row in host.audit() if (row["bot"], row["kind"]) == (bot, "call")]

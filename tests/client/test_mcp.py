@@ -71,6 +71,7 @@ async def test_an_agent_is_allowed_and_works_a_page(host, human, site, name, tok
         assert "Thanks" in (await agent.do("browser_click", ref=opened.ref("button", "Pay"))).text
         assert (await agent.do("browser_screenshot")).images[0].startswith(b"\xff\xd8")
         assert (await agent.call("browser_click")).code == "invalid_arguments"
+    wait_until(lambda: ("session_ended", name) in [(r["tool"], r["bot"]) for r in host.audit()])
     rows = [row for row in host.audit() if row["bot"] == name and row["session"]]
     assert {row["root_role"] for row in rows} == {"assignment"}
     assert rows[-1]["tool"] == "session_ended"

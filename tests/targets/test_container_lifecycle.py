@@ -25,9 +25,9 @@ async def test_first_calls_share_one_lazy_start_and_each_bot_has_its_own_tabs(
         own.bot.open(container_site.page(f"<title>First</title>{SIGN_IN}")),
         second.open(container_site.page("<title>Second</title>")),
     )
+    assert "First" not in (await second.do("browser_tabs", action="list")).text
     starts = [row for row in own.host.audit() if own.profile in str(row["summary"])]
     assert [row["tool"] for row in starts].count("browser_started") == 1
-    assert "First" not in (await second.do("browser_tabs", action="list")).text
     assert await signed_in(second, container_site)
 
 
