@@ -60,14 +60,14 @@ async def _await_popup(popup: Tab) -> None:
 
 async def _finish(seat: Seat, step: Step, action: Action) -> str:
     tab = step.tab
-    refusal, document = tab.refusal, tab.frames.main.entered
+    outcome = tab.activity.outcome
     await action(step)
     note = await step.settle()
     if popups := list(tab.popups)[:3]:
         tab.activity.watch()
         await asyncio.gather(*map(_await_popup, popups))
         note = await settle(tab)
-    news = tab.refusal is not refusal or tab.frames.main.entered is not document
+    news = tab.activity.outcome is not outcome
     if (news or tab.failed) and (failure := reports.failure(tab)):
         raise failure
     seen = await observe(tab)

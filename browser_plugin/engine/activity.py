@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from browser_plugin.engine.cdp import Json, Session
+from browser_plugin.engine.errors import BrowserError
 
 #: A page may ask for a navigation, popup or download that Chrome then never begins.
 PROMISE_WAIT = 1.0
@@ -17,6 +18,8 @@ CODE = ("Script", "Stylesheet")
 class Outcome:
     status: int = 0
     network_error: str = ""
+    #: Why the request guard refused it, or its challenge.
+    refusal: BrowserError | None = None
 
 
 class Activity:
@@ -26,9 +29,9 @@ class Activity:
         self.version = 0
         #: The request for the main frame's next document, until that replaces the present one.
         self.arriving: str | None = None
-        #: How the request for the document that the tab shows ended.
+        #: How the request for the document that the tab shows ended, and how the next one's goes.
         self.outcome = Outcome()
-        self._coming = Outcome()
+        self.coming = Outcome()
         self._open: set[str] = set()
         self._documents: dict[str, str] = {}
         self._promised: dict[str, asyncio.TimerHandle] = {}
@@ -117,14 +120,14 @@ class Activity:
         if self._watching:
             self._documents[event["loaderId"]] = event["frameId"]
         if event["frameId"] == self._main_id:
-            self.arriving, self._coming = event["loaderId"], Outcome()
+            self.arriving, self.coming = event["loaderId"], Outcome()
 
     def _committed(self, event: Json) -> None:
         frame_id = event["frame"]["id"]
         if frame_id == self._main_id:
             # What the old document was loading ends without a word.
             self._open.clear()
-            self.arriving, self.outcome = None, self._coming
+            self.arriving, self.outcome = None, self.coming
             self._changed.set()
         self.begin(frame_id)
 
@@ -145,16 +148,16 @@ class Activity:
 
     def _response(self, event: Json) -> None:
         if event["requestId"] == self.arriving:
-            self._coming.status = event["response"]["status"]
+            self.coming.status = event["response"]["status"]
 
     def _failed(self, event: Json) -> None:
         request = event["requestId"]
         if request == self.arriving:
-            self._coming.network_error = event["errorText"]
+            self.coming.network_error = event["errorText"]
         frame_id = self._documents.pop(request, None)
         # A download or an empty answer leaves the old document in place.
         if frame_id and event.get("canceled") and frame_id not in self._documents.values():
-            if request == self.arriving and self._coming.status not in (0, 204, 205):
+            if request == self.arriving and self.coming.status not in (0, 204, 205):
                 self.expect_download()
             self._stopped(frame_id)
         self.end(request)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from browser_plugin.engine import keyboard, keys, pointer
 from browser_plugin.engine.cdp import Json, ProtocolError
 from browser_plugin.engine.errors import BrowserError
-from browser_plugin.engine.frame import Control, World, accepted
+from browser_plugin.engine.frame import Control, World, accepted, value_of
 from browser_plugin.engine.notation import quoted
 from browser_plugin.engine.settling import settle
 from browser_plugin.engine.step import Step, in_viewport
@@ -75,9 +75,10 @@ async def _enter(step: Step, control: Control, field: Json, value: Value) -> str
     point = await in_viewport(control.frame, field["point"], control.ref)
     if field["kind"] == "select":
         labels = value if isinstance(value, list) else [_text(control, value)]
-        return str(await control.world.call("choose", labels))
+        return str(value_of(await step.tab.as_input(control.world.send("choose", labels))))
     if field["kind"] == "picker":
-        await control.world.call("pick", wanted := _text(control, value).strip())
+        wanted = _text(control, value).strip()
+        value_of(await step.tab.as_input(control.world.send("pick", wanted)))
         return wanted
     enter = _write if field["kind"] == "text" else _toggle
     return await enter(step, control, field, point, _text(control, value))

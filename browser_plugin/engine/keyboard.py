@@ -2,10 +2,12 @@
 
 import asyncio
 import re
+from functools import partial
 
 from browser_plugin.engine import keys
 from browser_plugin.engine.cdp import Json
-from browser_plugin.engine.frame import World
+from browser_plugin.engine.frame import Frame, World, value_of
+from browser_plugin.engine.frames import within_patience
 from browser_plugin.engine.step import Step
 from browser_plugin.engine.tab import Tab
 
@@ -35,13 +37,21 @@ async def press_key(step: Step, chord: str) -> None:
                 step.done = f"Pressed. The focus is on {world.prefix}{number}."
 
 
+async def _taking_lines(frame: Frame) -> World | None:
+    world = await frame.world()
+    return world if await world.call("takesLines") else None
+
+
 async def insert(tab: Tab, text: str) -> None:
     """Puts text in at the caret, all at once."""
     text = re.sub(r"\r\n?", "\n", text)
     if text.count("\n") > MOST_LINES_INSERTED:
-        for world in tab.frames.worlds():
-            if await world.call("paste", text):
-                return
+        found = await asyncio.gather(
+            *(within_patience(frame, partial(_taking_lines, frame)) for frame in tab.frames)
+        )
+        if world := next(filter(None, found), None):
+            value_of(await tab.as_input(world.send("paste", text)))
+            return
     await tab.input("insertText", {"text": text})
 
 

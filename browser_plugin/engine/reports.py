@@ -47,9 +47,9 @@ def dialog(opened: Dialog) -> str:
 
 def failure(tab: Tab) -> BrowserError | None:
     """Why the tab does not show the page that it was sent to, if it does not."""
-    if tab.refusal or not tab.failed:
-        return tab.refusal
     outcome = tab.activity.outcome
+    if outcome.refusal or not tab.failed:
+        return outcome.refusal
     name, status = outcome.network_error.removeprefix("net::"), outcome.status
     other = ("navigation_failed", f"it answered HTTP {status}" if status >= 400 else "it failed")
     code, cause = next((told for key, told in _NETWORK_ERRORS.items() if key in name), other)

@@ -82,7 +82,7 @@ class RequestGuard:
         tab = self._tab_of(event.get("frameId", ""))
         if tab and isinstance(refusal, BrowserError):
             if event["resourceType"] == "Document" and event["frameId"] == tab.target_id:
-                tab.refusal = refusal
+                tab.activity.coming.refusal = refusal
             elif (note := f"A request of the page was refused. {refusal}") not in tab.notes:
                 tab.notes.append(note)
         self._root.post(
@@ -104,7 +104,7 @@ class RequestGuard:
             "use browser_ask_human.",
         )
         if event["resourceType"] == "Document" and event["frameId"] == tab.target_id:
-            tab.refusal = refusal
+            tab.activity.coming.refusal = refusal
         else:
             tab.notes.append(refusal.message)
         self._respond(event, response="CancelAuth")

@@ -66,8 +66,6 @@ class Tab:
         self.auth_prompt: AuthPrompt | None = None
         #: The file input whose chooser the last action opened.
         self.chooser: Json | None = None
-        #: Why the next document was refused or challenged, as the request guard saw it.
-        self.refusal: BrowserError | None = None
         #: Whether the tab shows Chrome's own error page.
         self.failed = False
         self.ended: BrowserError | None = None
@@ -139,11 +137,15 @@ class Tab:
             if task.cancel():
                 await asyncio.wait((task,))
 
-    def send_input(self, method: str, event: Json) -> Reply:
-        reply = self.session.send(f"Input.{method}", **event)
+    def as_input(self, reply: Reply) -> Reply:
+        """For a request that enters something in the page. A Pause waits until it is answered."""
         self._inputs.add(reply)
         reply.add_done_callback(self._inputs.discard)
-        return reply
+        ignore(shielded := asyncio.shield(reply))
+        return shielded
+
+    def send_input(self, method: str, event: Json) -> Reply:
+        return self.as_input(self.session.send(f"Input.{method}", **event))
 
     async def input(self, method: str, *events: Json) -> None:
         """Sends input events together, and waits until the page has handled them."""
@@ -152,7 +154,7 @@ class Tab:
             await asyncio.wait(arming, timeout=FRAME_PATIENCE)
         self.arming = []
         replies = [self.send_input(method, event) for event in events]
-        await asyncio.shield(asyncio.gather(*replies, return_exceptions=True))
+        await asyncio.gather(*replies, return_exceptions=True)
         for reply in replies:
             reply.result()
 
@@ -207,9 +209,8 @@ class Tab:
             self.human_inputs.watch(world)
 
     def _leaving(self, event: Json) -> None:
-        if main_frame := event["frameId"] == self.target_id:
-            self.refusal = None
         if self.runtime.has_window:
+            main_frame = event["frameId"] == self.target_id
             self.human_inputs.navigating(main_frame=main_frame, by_bot=self.acting)
 
     def _navigated(self, event: Json) -> None:

@@ -86,4 +86,6 @@ async def upload(step: Step, paths: Sequence[Path], ref: str | None, chooser: Js
     files = [await tab.runtime.stage_upload(path) for path in paths]
     tab.chooser = None
     step.done = f"Attached {len(files)} file{'s' * (len(files) > 1)}."
-    await world.session.send("DOM.setFileInputFiles", objectId=element.object_id, files=files)
+    await tab.as_input(
+        world.session.send("DOM.setFileInputFiles", objectId=element.object_id, files=files)
+    )

@@ -3,6 +3,8 @@
 import asyncio
 import re
 
+import pytest
+
 from tests.support.gate import arrived, audited, clicks, open_counter, running
 from tests.support.human import eventually
 
@@ -59,6 +61,28 @@ async def test_once_the_human_sees_paused_no_key_reaches_the_page(bot, human, si
     await human.pause(bot)
     assert (await call).code == "paused"
     assert 0 < await keys() == await keys() < 900
+
+
+@pytest.mark.parametrize(
+    ("field", "text"),
+    [
+        ("<textarea onpaste='begin()' oninput='end()'></textarea>", "line\n" * 200),
+        ("<select oninput='begin()' onchange='end()'><option>A<option>B</select>", "B"),
+    ],
+    ids=["paste", "choice"],
+)
+async def test_a_pause_waits_for_a_value_that_is_entered_by_script(bot, human, site, field, text):
+    begun, ended = site.page(""), site.page("")
+    page = await bot.open(
+        site.page(f"""{field}<script>
+        const get = (url, r = new XMLHttpRequest()) => (r.open("GET", url, false), r.send());
+        const begin = () => get("{begun}?delay=1000"), end = () => get("{ended}")</script>""")
+    )
+    call = bot.start("browser_type", ref=page.controls()[0].ref, text=text)
+    await eventually(lambda: asyncio.to_thread(site.hits, begun))
+    await human.pause(bot)
+    assert site.hits(ended)
+    await call
 
 
 async def test_a_screenshot_under_way_is_discarded(bot, human, site):

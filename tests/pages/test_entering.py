@@ -151,10 +151,27 @@ async def test_many_lines_keep_to_a_fields_own_rules(stage):
         <textarea title=Strict onpaste="return false"></textarea>
         <div contenteditable title=Editor onpaste="event.preventDefault();
             innerText = event.clipboardData.getData('text').length + ' taken'"></div>""")
-    lines = "a\n" * 200
-    assert 'holds "a\\na", which differs' in await stage.type("Short", lines)
+    lines = "a\n😀" * 200
+    assert '"Short" value="a\\n"]' in await stage.type("Short", lines)
     await stage.refusal("value_refused", "type", ref=stage.ref("Strict"), text=lines)
-    assert 'holds "400 taken"' in await stage.type("Editor", lines)
+    assert 'holds "800 taken"' in await stage.type("Editor", lines)
+
+
+async def test_many_lines_count_as_typed_only_in_a_code_editor_that_took_them(stage):
+    editor = """<div><pre>empty</pre><textarea title={} style="opacity: 0" onkeydown="0"
+        onpaste="event.preventDefault(); {}"></textarea></div>"""
+    draw = "requestAnimationFrame(() => previousSibling.textContent = 'drawn')"
+    await stage.show(editor.format("Open", draw) + editor.format("Shut", ""))
+    assert "drawn" in await stage.type("Open", "a\n" * 200)
+    await stage.refusal("value_refused", "type", ref=stage.ref("Shut"), text="a\n" * 200)
+
+
+async def test_many_lines_are_a_change_once_the_field_is_left_and_are_kept_as_markup(stage):
+    await stage.show("""<textarea title=Plain onchange="out.append('changed ')"></textarea>
+        <div contenteditable title=Rich
+            oninput="out.append(innerHTML.split('<br>').length, ' lines')"></div><p id=out>""")
+    assert "changed" not in await stage.type("Plain", "a\n" * 200)
+    assert "\nchanged 201 lines" in await stage.type("Rich", "a\n" * 200 + "z")
 
 
 async def test_enter_submits_once_and_control_a_selects_all(stage):

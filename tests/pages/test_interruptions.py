@@ -137,8 +137,20 @@ async def test_failed_loads_are_said_by_name(stage):
     await stage.show(f"<a href={closed}>Go</a>")
     assert "Clicked" in await stage.refusal("connection_refused", "click", ref=stage.ref("Go"))
     assert "(HTTP 404)" in await stage.do("open", url=f"{stage.site.origin}/missing")
-    await stage.refusal("navigation_failed", "open", url=stage.site.page(b"", status=204))
-    assert "(HTTP 404)" in await stage.do("observe")
+
+
+async def test_a_page_keeps_its_status_or_cause_when_the_next_never_comes(stage):
+    nothing = stage.site.page(b"", status=204)
+    sends_inward = stage.site.page(b"", status=302, headers={"Location": stage.bot.host.url})
+    for url, told in (
+        (f"{stage.site.origin}/missing", "HTTP 404"),
+        (sends_inward, "Host's own|the container"),
+    ):
+        await stage.call("open", url=url)
+        before = await stage.do("observe")
+        await stage.refusal("navigation_failed", "open", url=nothing)
+        assert await stage.do("observe") == before
+        assert re.search(told, before)
 
 
 async def test_a_load_that_failed_is_not_sent_again(stage):

@@ -158,6 +158,6 @@ def read_only() -> BrowserError:
 
 
 def _refusal(tab: Tab) -> str:
-    if not tab.refusal:
+    if not (refusal := tab.activity.outcome.refusal):
         return ""
-    return ASKS_TO_SIGN_IN if tab.refusal.code == "auth_required" else tab.refusal.message
+    return ASKS_TO_SIGN_IN if refusal.code == "auth_required" else refusal.message

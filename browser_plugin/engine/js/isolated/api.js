@@ -8,6 +8,7 @@ const operations = {
   foundFileInput: () => fileInput,
   takes: (input) => (input.webkitdirectory ? "folder" : input.multiple ? "several" : "one"),
   focusedNumber: () => (document.hasFocus() && recordOf.get(focusedElement())?.number) || null,
+  takesLines: () => !!focusedProse(),
   isBusy: () => page.busy,
   scrolled: () => scrolling?.(),
   viewport: () => [innerWidth, innerHeight],
