@@ -29,6 +29,15 @@ def _is_on_this_machine(address: Address) -> bool:
     return True
 
 
+def _tell(tab: Tab, event: Json, refusal: BrowserError) -> None:
+    """A download link asks for a document too, though none is arriving."""
+    is_page = event["resourceType"] == "Document" and event["frameId"] == tab.target_id
+    if is_page and tab.activity.arriving:
+        tab.activity.coming.refusal = refusal
+    elif (note := f"A request of the page was refused. {refusal}") not in tab.notes:
+        tab.notes.append(note)
+
+
 class RequestGuard:
     def __init__(
         self, root: Session, runtime: Runtime, own: OwnAddress, tab_of: Callable[[str], Tab | None]
@@ -81,10 +90,7 @@ class RequestGuard:
             return self._root.post("Fetch.continueRequest", requestId=event["requestId"])
         tab = self._tab_of(event.get("frameId", ""))
         if tab and isinstance(refusal, BrowserError):
-            if event["resourceType"] == "Document" and event["frameId"] == tab.target_id:
-                tab.activity.coming.refusal = refusal
-            elif (note := f"A request of the page was refused. {refusal}") not in tab.notes:
-                tab.notes.append(note)
+            _tell(tab, event, refusal)
         self._root.post(
             "Fetch.failRequest", requestId=event["requestId"], errorReason="BlockedByClient"
         )
@@ -103,10 +109,7 @@ class RequestGuard:
             f"{challenge['origin']} asks for an HTTP sign-in (401). Credentials are the Human's: "
             "use browser_ask_human.",
         )
-        if event["resourceType"] == "Document" and event["frameId"] == tab.target_id:
-            tab.activity.coming.refusal = refusal
-        else:
-            tab.notes.append(refusal.message)
+        _tell(tab, event, refusal)
         self._respond(event, response="CancelAuth")
 
     def _answer(self, tab: Tab, event: Json, credentials: tuple[str, str] | None) -> None:
