@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from browser_plugin.engine import keyboard, keys, pointer
 from browser_plugin.engine.cdp import Json, ProtocolError
 from browser_plugin.engine.errors import BrowserError
-from browser_plugin.engine.frame import Control, World, accepted, value_of
+from browser_plugin.engine.frame import Control, World, accepted
 from browser_plugin.engine.notation import quoted
 from browser_plugin.engine.settling import settle
 from browser_plugin.engine.step import Step, in_viewport
@@ -45,7 +45,7 @@ async def _write(step: Step, control: Control, field: Json, point: pointer.Point
         step.tab.secrets.learn([text])
     if field["wantsClick"]:
         await _click(step, control, field, point)
-        await control.world.call("focusField")
+        await step.tab.work(control.world, "focusField")
     if field["heard"] and not field["line"]:
         # An editor keeps a selection of its own, which only its keys change.
         await step.tab.input("dispatchKeyEvent", *keys.pressed("Control+a"))
@@ -75,10 +75,10 @@ async def _enter(step: Step, control: Control, field: Json, value: Value) -> str
     point = await in_viewport(control.frame, field["point"], control.ref)
     if field["kind"] == "select":
         labels = value if isinstance(value, list) else [_text(control, value)]
-        return str(value_of(await step.tab.as_input(control.world.send("choose", labels))))
+        return str(await step.tab.work(control.world, "choose", labels))
     if field["kind"] == "picker":
         wanted = _text(control, value).strip()
-        value_of(await step.tab.as_input(control.world.send("pick", wanted)))
+        await step.tab.work(control.world, "pick", wanted)
         return wanted
     enter = _write if field["kind"] == "text" else _toggle
     return await enter(step, control, field, point, _text(control, value))
@@ -99,10 +99,10 @@ async def _set(step: Step, control: Control, value: Value, then: Json, field: Js
     try:
         wanted = await _enter(step, control, field, value)
         with suppress(ProtocolError):  # The value took the page elsewhere.
-            now = await control.world.call("closeField", wanted, then)
+            now = await step.tab.work(control.world, "closeField", wanted, then)
             if now["value"] != wanted:
                 await settle(step.tab)
-                now = await control.world.call("closeField", wanted, {})
+                now = await step.tab.work(control.world, "closeField", wanted, {})
             entered = _compare(control.ref, field["value"], wanted, now)
     except BrowserError as error:
         if error.code in _CLEAN_REFUSALS:
@@ -128,6 +128,11 @@ def _compare(ref: str, before: str, wanted: str, now: Json) -> Entered:
         )
     if now["value"] == wanted or now.get("consumed"):
         return Entered(following=now.get("following"))
+    if now.get("pasted"):
+        raise BrowserError(
+            "value_refused",
+            f"{ref} does not show the pasted text, and may have refused it. Look before you retry.",
+        )
     if now["value"] == before and _essence(before) != _essence(wanted):
         raise BrowserError(
             "value_refused", f"{ref} did not keep the value, and holds {_holds(now)} as before."
@@ -152,7 +157,7 @@ async def _check_they_stayed(step: Step, worlds: set[World]) -> None:
 
 async def type_text(step: Step, ref: str, text: str, submit: bool) -> None:
     control = step.control(ref)
-    field = await control.world.call("openField", control.target)
+    field = await step.tab.work(control.world, "openField", control.target)
     entered = await _set(step, control, text, {}, field)
     step.done = f"{'Typed into' if text else 'Cleared'} {control.ref}.{entered.remark}"
     if not submit:
@@ -173,7 +178,7 @@ def _has_choices(control: Control) -> bool:
 async def _open(step: Step, control: Control) -> Any:
     if _has_choices(control) and await control.world.call("isBusy"):
         await settle(step.tab)
-    return await control.world.call("openField", control.target)
+    return await step.tab.work(control.world, "openField", control.target)
 
 
 def _leaving(step: Step, control: Control, next_ref: str | None) -> Json:

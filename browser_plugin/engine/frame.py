@@ -121,8 +121,12 @@ class Frame:
 
     async def _enter(self) -> World:
         session = self.session
+        # With a policy of its own, the page's Trusted Types do not bind our script.
         made = await session.send(
-            "Page.createIsolatedWorld", frameId=self.id, worldName=scripts.WORLD
+            "Page.createIsolatedWorld",
+            frameId=self.id,
+            worldName=scripts.WORLD,
+            contentSecurityPolicy="",
         )
         context = made["executionContextId"]
         # A frame's first, empty document can be reached before any script was added to it.

@@ -6,7 +6,7 @@ from functools import partial
 
 from browser_plugin.engine import keys
 from browser_plugin.engine.cdp import Json
-from browser_plugin.engine.frame import Frame, World, value_of
+from browser_plugin.engine.frame import Frame, World
 from browser_plugin.engine.frames import within_patience
 from browser_plugin.engine.step import Step
 from browser_plugin.engine.tab import Tab
@@ -50,7 +50,7 @@ async def insert(tab: Tab, text: str) -> None:
             *(within_patience(frame, partial(_taking_lines, frame)) for frame in tab.frames)
         )
         if world := next(filter(None, found), None):
-            value_of(await tab.as_input(world.send("paste", text)))
+            await tab.work(world, "paste", text)
             return
     await tab.input("insertText", {"text": text})
 

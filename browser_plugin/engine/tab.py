@@ -5,13 +5,13 @@ import base64
 from collections import deque
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
 from browser_plugin.engine.activity import Activity
 from browser_plugin.engine.cdp import Json, Reply, Session, ignore
 from browser_plugin.engine.errors import BrowserError
-from browser_plugin.engine.frame import World
+from browser_plugin.engine.frame import World, value_of
 from browser_plugin.engine.frames import FRAME_PATIENCE, Frames
 from browser_plugin.engine.owner import Owner
 from browser_plugin.engine.secrets import Secrets
@@ -136,6 +136,10 @@ class Tab:
             self._waiters.discard(interruption)
             if task.cancel():
                 await asyncio.wait((task,))
+
+    async def work(self, world: World, name: str, *args: object) -> Any:
+        """A call of our script that changes the page, and so counts as input."""
+        return value_of(await self.as_input(world.send(name, *args)))
 
     def as_input(self, reply: Reply) -> Reply:
         """For a request that enters something in the page. A Pause waits until it is answered."""

@@ -158,12 +158,24 @@ async def test_many_lines_keep_to_a_fields_own_rules(stage):
 
 
 async def test_many_lines_count_as_typed_only_in_a_code_editor_that_took_them(stage):
-    editor = """<div><pre>empty</pre><textarea title={} style="opacity: 0" onkeydown="0"
+    editor = """<div><i></i><pre>old</pre><textarea title={} style="opacity: 0"
+        onkeydown="parentNode.firstChild.append('|')"
         onpaste="event.preventDefault(); {}"></textarea></div>"""
-    draw = "requestAnimationFrame(() => previousSibling.textContent = 'drawn')"
+    draw = "setTimeout(() => previousSibling.textContent = 'the last line', 20)"
     await stage.show(editor.format("Open", draw) + editor.format("Shut", ""))
-    assert "drawn" in await stage.type("Open", "a\n" * 200)
-    await stage.refusal("value_refused", "type", ref=stage.ref("Shut"), text="a\n" * 200)
+    lines = "a line\n" * 200 + "the last line\n"
+    assert "the last line" in await stage.type("Open", lines)
+    told = await stage.refusal("value_refused", "type", ref=stage.ref("Shut"), text=lines)
+    assert "does not show the pasted text" in told
+
+
+@pytest.mark.parametrize(
+    "field", ["<textarea title=Note>old</textarea>", "<div contenteditable title=Note>old</div>"]
+)
+async def test_many_lines_can_be_undone(stage, field):
+    await stage.show(field)
+    await stage.type("Note", "a\n" * 200)
+    assert 'value="old"' in await stage.do("press_key", key="Control+z")
 
 
 async def test_many_lines_are_a_change_once_the_field_is_left_and_are_kept_as_markup(stage):

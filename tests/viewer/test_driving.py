@@ -109,6 +109,14 @@ async def test_many_lines_are_pasted_at_the_caret(bot, drive):
     await sees(bot, "50002 from A to Z")
 
 
+async def test_many_lines_leave_the_caret_after_them_in_rich_text(bot, drive):
+    view = await drive("""<p id=out></p><div contenteditable autofocus
+        oninput="out.innerText = JSON.stringify(innerText.slice(-7))"></div>""")
+    await view.send("text", text="line\n" * 200)
+    await view.send("text", text="Z")
+    await sees(bot, '"\\nline\\nZ"')
+
+
 async def test_no_chord_copies_pastes_or_opens_chromes_own_tools(bot, drive):
     view = await drive(WITNESS)
     chords = [(key, held) for key in "cxvuptnwso" for held in (CONTROL, META)]

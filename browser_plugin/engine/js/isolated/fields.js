@@ -59,15 +59,15 @@ function focusField() {
   field.element.addEventListener("input", () => (typedInto.tookInput = true), { once: true });
 }
 
-function readField({ element, kind, tookInput, strayed } = field) {
+function readField({ element, kind, tookInput, showsPaste, strayed } = field) {
   if (kind === "toggle") return { value: checkedState(element), secret: false };
   if (kind === "select") return { value: [...element.selectedOptions].map(optionLabel).join(", "), secret: isSecretChoice(element) };
   // A page may draw the field anew as it is typed into.
   if (!element.isConnected && isTextField(focusedElement() ?? document.documentElement)) element = focusedElement();
   const focused = isWithin(focusedElement(), element);
   // An editor's hidden field takes its input and empties itself.
-  const consumed = !!tookInput && isEditorField(element);
-  return { value: valueOf(element).toWellFormed(), secret: isSecret(element), focused, consumed, strayed: !!strayed };
+  const consumed = !!(tookInput || showsPaste?.()) && isEditorField(element);
+  return { value: valueOf(element).toWellFormed(), secret: isSecret(element), focused, consumed, pasted: !!showsPaste, strayed: !!strayed };
 }
 
 // Reads the field back. `leave` first takes the focus out, as going on to the next field would,

@@ -1,5 +1,5 @@
 // A paste of many lines, with the events of a real one. The clipboard may be the Human's, and
-// Chrome's own insertion lays the page out after each line: 10,000 take minutes.
+// Chrome's insertion of text lays the page out after each line: 10,000 take minutes.
 
 // The field of several lines that has the caret, if this document has it.
 function focusedProse() {
@@ -7,44 +7,40 @@ function focusedProse() {
   return element && !isInput(element) && matches(element, ":read-write") ? element : null;
 }
 
-function pasteIntoArea(area, text) {
-  const { selectionStart, selectionEnd, maxLength, value } = area;
-  const room = maxLength < 0 ? Infinity : Math.max(0, maxLength - value.length + selectionEnd - selectionStart);
-  area.setRangeText(text.slice(0, room).replace(/[\ud800-\udbff]$/, ""), selectionStart, selectionEnd, "end");
-  // Chrome fires `change`, as the field is left, only after an edit of its own.
-  const fired = new AbortController();
-  const { signal } = fired;
-  area.addEventListener("change", () => fired.abort(), { signal });
-  area.addEventListener("blur", () => signal.aborted || area.dispatchEvent(new Event("change", { bubbles: true })), { signal, capture: true });
-}
-
-function pasteIntoRichText(element, text) {
-  const selection = element.getRootNode().getSelection();
-  if (!selection.isCollapsed) document.execCommand("delete");
+// As markup, Chrome inserts it in one step, which keeps to `maxlength` and can be undone.
+function asMarkup(element, text) {
   const lines = document.createElement("span");
   lines.style.whiteSpace = "pre-wrap";
+  const rich = element.isContentEditable;
   // `innerText` makes a <br> of each line break, which a page keeps when it strips styles.
-  lines[getComputedStyle(element).whiteSpaceCollapse === "collapse" ? "innerText" : "textContent"] = text;
-  selection.getRangeAt(0).insertNode(lines);
-  selection.collapse(lines, lines.childNodes.length);
+  lines[rich && getComputedStyle(element).whiteSpaceCollapse === "collapse" ? "innerText" : "textContent"] = text;
   // A line break at the very end is not drawn.
-  if (text.endsWith("\n") && !lines.nextSibling) lines.after(document.createElement("br"));
+  if (rich && text.endsWith("\n") && !textAfterCaret(element)) lines.append(document.createElement("br"));
+  return rich ? lines.outerHTML : lines.innerHTML;
 }
 
-// An editor cancels a paste that it takes, and so does one that forbids it. Only the first redraws.
-function watchEditor(typedInto) {
-  const editor = closest(composedParent(typedInto.element), (box) => box.clientHeight > 0);
-  const watcher = new MutationObserver(() => {
-    typedInto.tookInput = true;
-    watcher.disconnect();
-  });
-  if (editor) watcher.observe(editor, { subtree: true, childList: true, characterData: true });
+function textAfterCaret(element) {
+  const rest = element.getRootNode().getSelection().getRangeAt(0).cloneRange();
+  rest.collapse();
+  rest.setEnd(element, element.childNodes.length);
+  return rest.toString().trim();
+}
+
+// An editor cancels a paste that it takes, and so does one that forbids it. Gives a test of whether
+// it has come to show the text's first or last line: it may draw only those that are in view.
+function watchEditor(element, text) {
+  const editor = closest(composedParent(element), (box) => box.clientHeight > 0);
+  const bare = (words) => words.replace(/\s/g, "");
+  const shown = () => bare(editor?.textContent ?? "");
+  const [before, lines] = [shown(), text.trim().split("\n")];
+  const ends = [lines[0], lines.at(-1)].map((line) => bare(line).slice(0, 40));
+  return () => shown() !== before && ends.some((end) => shown().includes(end));
 }
 
 function paste(text) {
   const element = focusedProse();
   if (!element) return;
-  if (acting.typing && isEditorField(element)) watchEditor(acting.typing);
+  if (acting.typing && isEditorField(element)) acting.typing.showsPaste = watchEditor(element, text);
   const data = new DataTransfer();
   data.setData("text/plain", text);
   const spreads = { bubbles: true, composed: true };
@@ -55,6 +51,8 @@ function paste(text) {
   // An editor may move the focus to a hidden element, to catch the paste there.
   const catcher = leftToChrome && focusedProse();
   if (!catcher) return;
-  (tagOf(catcher) === "textarea" ? pasteIntoArea : pasteIntoRichText)(catcher, text);
-  catcher.dispatchEvent(new InputEvent("input", input));
+  const atEnd = tagOf(catcher) === "textarea" && catcher.selectionEnd === catcher.value.length;
+  document.execCommand("insertHTML", false, asMarkup(catcher, text));
+  // Chrome leaves the caret before a final line break.
+  if (atEnd) catcher.selectionStart = catcher.value.length;
 }
