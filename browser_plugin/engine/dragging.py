@@ -5,7 +5,7 @@ from contextlib import suppress
 from browser_plugin.engine.cdp import Json
 from browser_plugin.engine.errors import BrowserError
 from browser_plugin.engine.pointer import Point, event, on_screen
-from browser_plugin.engine.step import Step, point_on
+from browser_plugin.engine.step import Step
 from browser_plugin.engine.tab import Tab
 
 DRAG_STEPS = 8
@@ -51,8 +51,7 @@ class _Drag:
 async def drag(step: Step, source: str | Point, destination: str | Point) -> None:
     async def locate(where: str | Point) -> Point:
         if isinstance(where, str):
-            point = await point_on(step.control(where))
-            return point
+            return await step.point_on(step.control(where))
         return await on_screen(step, where)
 
     tab = step.tab

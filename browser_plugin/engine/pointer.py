@@ -10,7 +10,7 @@ from browser_plugin.engine import keys
 from browser_plugin.engine.cdp import Json, ProtocolError
 from browser_plugin.engine.errors import BrowserError
 from browser_plugin.engine.frame import Control, World
-from browser_plugin.engine.step import Step, in_viewport, point_on
+from browser_plugin.engine.step import Step, in_viewport
 from browser_plugin.engine.tab import Tab
 
 Point = tuple[float, float]
@@ -121,7 +121,7 @@ async def click(
         step.done = f"Clicked at {point[0]:g}, {point[1]:g}."
         return await press(step.tab, point, Buttons(button, count, held))
     control = step.control(where)
-    found = await control.world.call("reach", control.target, {"enabled": True, "guard": True})
+    found = await step.reach(control, enabled=True, guard=True)
     point = await in_viewport(control.frame, found, control.ref)
     step.done = f"Clicked {control.ref}."
     await press_control(step, control, found, point, Buttons(button, count, held))
@@ -129,6 +129,6 @@ async def click(
 
 async def hover(step: Step, ref: str) -> None:
     control = step.control(ref)
-    point = await point_on(control)
+    point = await step.point_on(control)
     step.done = f"The pointer is on {control.ref}."
     await step.tab.input("dispatchMouseEvent", event("mouseMoved", point))

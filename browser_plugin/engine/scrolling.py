@@ -23,7 +23,7 @@ async def scroll(step: Step, direction: str, amount: int | None, ref: str | None
     step.scrolls = True
     while True:
         world = await frame.world()
-        way = await world.call("scrollPane", target, direction, amount)
+        way = await tab.work(world, "scrollPane", target, direction, amount)
         if not (inner := tab.frames.get(way.get("frame", ""))):
             break
         frame, target = inner, None

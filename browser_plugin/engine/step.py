@@ -34,11 +34,14 @@ class Step:
             self._settled = await settling.settle(self.tab)
         return self._settled
 
+    async def reach(self, control: Control, **options: bool) -> Json:
+        found: Json = await self.tab.work(control.world, "reach", control.target, options)
+        return found
 
-async def point_on(control: Control) -> tuple[float, float]:
-    """A point in the tab's viewport at which the control really is."""
-    found = await control.world.call("reach", control.target, {"anywhere": True})
-    return await in_viewport(control.frame, found, control.ref)
+    async def point_on(self, control: Control) -> tuple[float, float]:
+        """A point in the tab's viewport at which the control really is."""
+        found = await self.reach(control, anywhere=True)
+        return await in_viewport(control.frame, found, control.ref)
 
 
 async def in_viewport(frame: Frame, point: Json, ref: str) -> tuple[float, float]:

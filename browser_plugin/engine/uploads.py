@@ -8,7 +8,7 @@ from browser_plugin.engine.cdp import Json
 from browser_plugin.engine.errors import BrowserError
 from browser_plugin.engine.frame import Control, Handle, World, value_of
 from browser_plugin.engine.settling import settle
-from browser_plugin.engine.step import Step, point_on
+from browser_plugin.engine.step import Step
 
 Input = tuple[World, Handle]
 
@@ -53,7 +53,7 @@ async def _only_input(step: Step) -> Input | None:
 
 async def _drop(step: Step, zone: Control, paths: Sequence[Path]) -> None:
     files = [await step.tab.runtime.stage_upload(path) for path in paths]
-    point = await point_on(zone)
+    point = await step.point_on(zone)
     data = {"items": [], "files": files, "dragOperationsMask": 1}
     step.done = f"Dropped {len(files)} file{'s' * (len(files) > 1)} on {zone.ref}."
     for kind in ("dragEnter", "dragOver", "drop"):

@@ -68,21 +68,32 @@ async def test_once_the_human_sees_paused_no_key_reaches_the_page(bot, human, si
     [
         ("<textarea onpaste='begin()' oninput='end()'></textarea>", "line\n" * 200),
         ("<select oninput='begin()' onchange='end()'><option>A<option>B</select>", "B"),
+        ("<input type=date oninput='begin()' onchange='end()'>", "2027-01-31"),
+        ("<input onchange='begin()' onblur='end()'>", "word"),
     ],
-    ids=["paste", "choice"],
+    ids=["paste", "choice", "date", "leaving"],
 )
-async def test_a_pause_waits_for_a_value_that_is_entered_by_script(bot, human, site, field, text):
-    begun, ended = site.page(""), site.page("")
+async def test_a_pause_waits_for_what_is_done_to_a_field_by_script(bot, human, site, field, text):
+    gate, ended = site.page("", name=f"{bot.name}-gate", status=404), site.page("")
     page = await bot.open(
-        site.page(f"""{field}<script>
-        const get = (url, r = new XMLHttpRequest()) => (r.open("GET", url, false), r.send());
-        const begin = () => get("{begun}?delay=1000"), end = () => get("{ended}")</script>""")
+        site.page(f"""{field}<input title=Next><script>
+        const get = (url, r = new XMLHttpRequest()) => (r.open("GET", url, false), r.send(), r);
+        function begin() {{ while (get("{gate}?delay=100").status != 200); }}
+        const end = () => get("{ended}")</script>""")
     )
-    call = bot.start("browser_type", ref=page.controls()[0].ref, text=text)
-    await eventually(lambda: asyncio.to_thread(site.hits, begun))
-    await human.pause(bot)
+    fields = [{"ref": page.controls()[0].ref, "value": text}]
+    call = bot.start("browser_fill", fields=[*fields, {"ref": page.ref(name="Next"), "value": "x"}])
+    await eventually(lambda: asyncio.to_thread(site.hits, gate))
+    pause = asyncio.create_task(human.pause(bot))
+    await bot.notification("notifications/paused")
+    held = len(site.hits(gate))
+    await eventually(lambda: asyncio.to_thread(lambda: site.hits(gate)[held + 2 :]))
+    assert not pause.done()
+    site.page("", name=f"{bot.name}-gate")
+    await pause
     assert site.hits(ended)
-    await call
+    assert (await call).code == "paused"
+    assert '"Next"]' in (await bot.observe()).text
 
 
 async def test_a_screenshot_under_way_is_discarded(bot, human, site):

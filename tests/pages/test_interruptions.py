@@ -66,13 +66,15 @@ async def test_a_new_tab_is_named_and_is_the_bots(stage, link, how):
 
 
 async def test_a_tab_goes_on_drawing_behind_the_one_that_it_opened(stage):
-    draw = "let n = 0; (function next() { ++n < 9 ? requestAnimationFrame(next) : 0;"
+    draw = "let n = 0; (function next() { ++n < 60 ? requestAnimationFrame(next) : 0;"
     await stage.show(
         f"<a href={stage.site.page('other')} target=_blank>Go</a><p id=out></p>"
         f'<button onclick="{draw} out.textContent = `Frame ${{n}}` }})()">Draw</button>'
     )
     await stage.click("Go")
-    assert "Frame 9" in await stage.click("Draw")
+    await stage.click("Draw")
+    # Left alone, Chrome would give it one frame a second.
+    assert "Frame 60" in await stage.do("wait", text="Frame 60", ms=30_000)
 
 
 async def test_a_sign_in_popup_that_closes_itself_returns_to_its_opener(stage):
@@ -151,6 +153,15 @@ async def test_a_page_keeps_its_status_or_cause_when_the_next_never_comes(stage)
         await stage.refusal("navigation_failed", "open", url=nothing)
         assert await stage.do("observe") == before
         assert re.search(told, before)
+
+
+async def test_a_download_link_that_is_refused_says_why_and_leaves_its_page_as_it_was(stage):
+    locked = stage.site.page("No", status=401, headers={"WWW-Authenticate": 'Basic realm="x"'})
+    await stage.show(f"<a download href={locked}>Get</a>")
+    told = await stage.click("Get")
+    assert "was not saved" in told
+    assert "HTTP sign-in" in told
+    assert "HTTP sign-in" not in await stage.read()
 
 
 async def test_a_load_that_failed_is_not_sent_again(stage):

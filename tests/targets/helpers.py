@@ -3,7 +3,6 @@ from contextlib import suppress
 
 import psutil
 
-from tests.audit.rows import database
 from tests.support.human import Human, eventually, text_of
 
 SIGN_IN = "<script>document.cookie = 'who=ada'; localStorage.note = 'kept'</script>Signed in"
@@ -67,11 +66,5 @@ async def delete_data(host, profile, target):
 async def busy(bot):
     """Starts a long call, and returns it once it is running."""
     call = bot.start("browser_wait", text="never on the page", ms=45_000)
-
-    def recorded():
-        with database(bot.host) as db:
-            query = "SELECT 1 FROM audit_row WHERE bot = ? AND tool = 'browser_wait'"
-            return db.execute(query, [bot.name]).fetchone()
-
-    await until(recorded, "the call")
+    await until(lambda: any(row["tool"] == "browser_wait" for row in bot.audit()), "the call")
     return call

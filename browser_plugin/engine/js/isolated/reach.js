@@ -140,6 +140,8 @@ async function reach(target, options) {
   for (;;) {
     const lastTry = performance.now() > deadline;
     const outcome = await tryToReach(target, options, lastTry);
+    // A guard that was set after the action's end would stop a Human's input.
+    if (action.over) throw new Refusal("page_changed", "Nothing was done. Observe the page again.");
     if (!(outcome instanceof Refusal)) {
       const { element, point } = outcome;
       if (options.guard) guard(element, target.ref);
@@ -147,7 +149,7 @@ async function reach(target, options) {
       return { ...point, scrolled: acting.scrolled, blurs: !!focused && focused !== element && isTextField(focused) };
     }
     await nextFrame();
-    if (lastTry || action.over) throw outcome;
+    if (lastTry) throw outcome;
   }
 }
 

@@ -57,7 +57,7 @@ async function settle(limit) {
   const timeUp = scheduler.postTask(() => {}, { delay: limit, signal: timer.signal }).catch(() => {});
   try {
     for (let round = 0; performance.now() < deadline; round++) {
-      // Scroll events and layout observers only fire with a frame, some in a task that its end posts.
+      // Scroll events and layout observers fire with a frame, and IntersectionObserver just after it.
       if (acting.scrolled || page.observes) await nextFrame().then(() => pause());
       await pause();
       layOut();
