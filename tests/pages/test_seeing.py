@@ -89,6 +89,13 @@ async def test_shadow_roots_are_shown_once_in_composed_order(stage, mode):
     assert 'value="abc"' in await stage.type("Field", "abc")
 
 
+async def test_a_closed_root_in_markup_is_found_on_each_kind_of_host(stage):
+    tags = ["div", "section", "nav", "blockquote", "h1", "h6", "span", "p", "x-y"]
+    root = "<{0}><template shadowrootmode=closed>in-{0}. <slot></slot></template>".format
+    text = await stage.show(root("body") + "".join(f"{root(tag)}</{tag}>" for tag in tags))
+    assert re.findall(r"in-(\S+?)\.", text) == ["body", *tags]
+
+
 async def test_what_is_hidden_is_left_out_and_what_shows_through_is_not(stage):
     text = await stage.show("""
         <div style="visibility:hidden">no1 <b style="visibility:visible">yes1</b></div>

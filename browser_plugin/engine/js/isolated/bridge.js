@@ -53,7 +53,7 @@ function heardOnPath(interest, element) {
 }
 
 // A closed root that the parser made passes no hook, so the Host asks Chrome about likely hosts.
-const LIKELY_HOSTS = "div,section,article,aside,nav,header,footer,main,:is(span,p):empty";
+const LIKELY_HOSTS = "div,section,article,aside,nav,header,footer,main,body,blockquote,h1,h2,h3,h4,h5,h6,:is(span,p):empty";
 function likelyHosts(root) {
   const within = root ? [...root.querySelectorAll("*")] : lastRoots.flatMap((one) => [...one.querySelectorAll(LIKELY_HOSTS)]);
   return [...within, ...(root ? [] : lastCustom)].filter((element) => !rootOf(element) && (tagOf(element) !== "span" || element.offsetWidth));
