@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from tests.support.gate import arrived, audited, clicks, open_counter, running
+from tests.support.gate import Hold, arrived, audited, clicks, open_counter, running
 from tests.support.human import eventually
 
 
@@ -66,30 +66,25 @@ async def test_once_the_human_sees_paused_no_key_reaches_the_page(bot, human, si
 @pytest.mark.parametrize(
     ("field", "text"),
     [
-        ("<textarea onpaste='begin()' oninput='end()'></textarea>", "line\n" * 200),
-        ("<select oninput='begin()' onchange='end()'><option>A<option>B</select>", "B"),
-        ("<input type=date oninput='begin()' onchange='end()'>", "2027-01-31"),
-        ("<input onchange='begin()' onblur='end()'>", "word"),
+        ("<textarea onpaste='hold()' oninput='end()'></textarea>", "line\n" * 200),
+        ("<select oninput='hold()' onchange='end()'><option>A<option>B</select>", "B"),
+        ("<input type=date oninput='hold()' onchange='end()'>", "2027-01-31"),
+        ("<input onchange='hold()' onblur='end()'>", "word"),
     ],
     ids=["paste", "choice", "date", "leaving"],
 )
 async def test_a_pause_waits_for_what_is_done_to_a_field_by_script(bot, human, site, field, text):
-    gate, ended = site.page("", name=f"{bot.name}-gate", status=404), site.page("")
-    page = await bot.open(
-        site.page(f"""{field}<input title=Next><script>
-        const get = (url, r = new XMLHttpRequest()) => (r.open("GET", url, false), r.send(), r);
-        function begin() {{ while (get("{gate}?delay=100").status != 200); }}
-        const end = () => get("{ended}")</script>""")
-    )
+    hold, ended = Hold(bot, site), site.page("")
+    script = f"{hold.script}<script>const end = () => get('{ended}')</script>"
+    page = await bot.open(site.page(f"{field}<input title=Next>{script}"))
     fields = [{"ref": page.controls()[0].ref, "value": text}]
     call = bot.start("browser_fill", fields=[*fields, {"ref": page.ref(name="Next"), "value": "x"}])
-    await eventually(lambda: asyncio.to_thread(site.hits, gate))
+    await hold.holding()
     pause = asyncio.create_task(human.pause(bot))
     await bot.notification("notifications/paused")
-    held = len(site.hits(gate))
-    await eventually(lambda: asyncio.to_thread(lambda: site.hits(gate)[held + 2 :]))
+    await hold.holding()
     assert not pause.done()
-    site.page("", name=f"{bot.name}-gate")
+    hold.let_go()
     await pause
     assert site.hits(ended)
     assert (await call).code == "paused"

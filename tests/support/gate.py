@@ -37,6 +37,25 @@ async def running(bot, site):
     return call
 
 
+class Hold:
+    """Gives a page `hold()`, which blocks its script until the test lets go."""
+
+    def __init__(self, bot, site):
+        self.site, self.name = site, f"{bot.name}-hold"
+        self.url = site.page("", name=self.name, status=404)
+        self.script = f"""<script>
+        const get = (url, r = new XMLHttpRequest()) => (r.open("GET", url, false), r.send(), r);
+        function hold() {{ while (get("{self.url}?delay=100").status != 200); }}</script>"""
+
+    async def holding(self):
+        """Returns once the page has gone round three more times."""
+        before = len(self.site.hits(self.url))
+        await eventually(lambda: asyncio.to_thread(lambda: self.site.hits(self.url)[before + 2 :]))
+
+    def let_go(self):
+        self.site.page("", name=self.name)
+
+
 async def arrived(bot, name, /, **arguments):
     """A call that the Host has taken in. It handles a socket's requests in order."""
     call = bot.start(name, **arguments)

@@ -1,5 +1,6 @@
 import json
 
+from tests.support.gate import Hold
 from tests.support.viewer import audited, sees
 from tests.viewer.pages import WHOLE, WITNESS
 
@@ -48,15 +49,17 @@ async def test_input_reaches_nothing_while_the_gate_is_closed(bot, site, watch):
 
 
 async def test_the_bot_is_stopped_before_any_input_gets_through(bot, site, watch):
-    page = await bot.open(site.page(WITNESS))
+    hold = Hold(bot, site)
+    page = await bot.open(site.page(f"<button onclick='hold()'>Go</button>{hold.script}"))
     view = await watch(bot)
-    waiting = bot.start("browser_wait", text="never")
+    click = bot.start("browser_click", ref=page.ref("button"))
+    await hold.holding()
     await view.send("drive")
     await view.send("key", action="down", key="x")
     assert "read-only" in await view.notice()
+    hold.let_go()
     await view.shows(gate="open", paused=True, driver="admin")
-    assert (await bot.call("browser_click", ref=page.ref("textbox"))).code == "paused"
-    waiting.cancel()
+    assert (await click).code == "paused"
 
 
 async def test_disabling_or_losing_the_connection_keeps_the_pause(bot, site, watch):
