@@ -97,6 +97,23 @@ async def test_the_keyboard_alone_allows_pauses_resumes_and_revokes(human, make_
     assert await human.rules(bot) == []
 
 
+async def test_a_click_counts_as_soon_as_its_button_shows(human, make_bot, open_ui):
+    bot = await make_bot(allowed=False)
+    call = bot.start("browser_tabs", action="list")
+    await human.card(bot)
+    page = await open_ui(human)
+
+    async def slowly(route):
+        await asyncio.sleep(0.5)
+        await route.continue_()
+
+    await page.route("**/*.js", slowly)
+    await page.goto(f"/bots/{bot.name}/", wait_until="commit")
+    await page.get_by_role("button", name="Allow once").click()
+    await expect(page.get_by_text("asked for the browser")).to_be_visible()
+    assert (await call).ok
+
+
 async def test_a_redraw_loses_neither_a_draft_nor_a_click_under_way(human, bot, open_ui):
     page = await open_ui(human, f"/bots/{bot.name}/")
     draft = page.get_by_role("textbox", name="Message")
