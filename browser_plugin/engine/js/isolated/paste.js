@@ -30,11 +30,14 @@ function textAfterCaret(element) {
 // it has come to show the text's first or last line: it may draw only those that are in view.
 function watchEditor(element, text) {
   const editor = closest(composedParent(element), (box) => box.clientHeight > 0);
-  const bare = (words) => words.replace(/\s/g, "");
-  const shown = () => bare(editor?.textContent ?? "");
+  const unspaced = (string) => string.replace(/\s/g, "");
+  const shown = () => unspaced(editor?.textContent ?? "");
   const [before, lines] = [shown(), text.trim().split("\n")];
-  const ends = [lines[0], lines.at(-1)].map((line) => bare(line).slice(0, 40));
-  return () => shown() !== before && ends.some((end) => shown().includes(end));
+  const ends = [lines[0], lines.at(-1)].map((line) => unspaced(line).slice(0, 40));
+  return () => {
+    const now = shown();
+    return now !== before && ends.some((end) => now.includes(end));
+  };
 }
 
 function paste(text) {
@@ -43,11 +46,11 @@ function paste(text) {
   if (acting.typing && isEditorField(element)) acting.typing.showsPaste = watchEditor(element, text);
   const data = new DataTransfer();
   data.setData("text/plain", text);
-  const spreads = { bubbles: true, composed: true };
+  const spreads = { bubbles: true, composed: true, cancelable: true };
   const input = { ...spreads, inputType: "insertFromPaste", ...(element.isContentEditable ? { dataTransfer: data } : { data: text }) };
   const leftToChrome =
-    element.dispatchEvent(new ClipboardEvent("paste", { ...spreads, cancelable: true, clipboardData: data })) &&
-    element.dispatchEvent(new InputEvent("beforeinput", { ...input, cancelable: true }));
+    element.dispatchEvent(new ClipboardEvent("paste", { ...spreads, clipboardData: data })) &&
+    element.dispatchEvent(new InputEvent("beforeinput", input));
   // An editor may move the focus to a hidden element, to catch the paste there.
   const catcher = leftToChrome && focusedProse();
   if (!catcher) return;
