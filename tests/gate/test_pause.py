@@ -92,20 +92,19 @@ async def test_a_pause_waits_for_what_is_done_to_a_field_by_script(bot, human, s
 
 
 async def test_a_screenshot_under_way_is_discarded(bot, human, site):
-    freeze, thaw = (site.page("", name=f"{bot.name}-{n}", status=404) for n in ("freeze", "thaw"))
+    hold, freeze = Hold(bot, site), site.page("", name=f"{bot.name}-freeze", status=404)
     await bot.open(
-        site.page(f"""<script>setTimeout(async () => {{
+        site.page(f"""{hold.script}<script>setTimeout(async () => {{
           while (!(await fetch("{freeze}?delay=30")).ok);
-          for (const request = new XMLHttpRequest(); request.status != 200; request.send())
-            request.open("GET", "{thaw}?delay=30", false);
+          hold();
         }}, 1000)</script>""")
     )
     site.page("", name=f"{bot.name}-freeze")
-    await eventually(lambda: asyncio.to_thread(site.hits, thaw), "the page to freeze")
+    await hold.holding()
     shot = await arrived(bot, "browser_screenshot", marks=True)
     pause = asyncio.create_task(human.pause(bot))
     await bot.notification("notifications/paused")
-    site.page("", name=f"{bot.name}-thaw")
+    hold.let_go()
     await pause
     assert ((await shot).code, (await shot).images) == ("paused", [])
 

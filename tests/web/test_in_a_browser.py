@@ -109,7 +109,7 @@ async def test_a_click_counts_as_soon_as_its_button_shows(human, make_bot, open_
 
     await page.route("**/*.js", slowly)
     await page.goto(f"/bots/{bot.name}/", wait_until="commit")
-    await page.get_by_role("button", name="Allow once").click()
+    await button(page, "Allow once").click()
     await expect(page.get_by_text("asked for the browser")).to_be_visible()
     assert (await call).ok
 
