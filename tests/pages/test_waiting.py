@@ -147,5 +147,5 @@ async def test_a_scroll_returns_what_an_observer_then_fetched(stage):
 
 async def test_a_click_returns_what_the_page_did_once_it_was_idle(stage):
     await stage.show(page("requestIdleCallback(() => out.textContent = `Idle ${++n}`)", "n = 0"))
-    for n in range(1, 4):
+    for n in range(1, 7):
         assert f"Idle {n}" in await stage.click("Go")

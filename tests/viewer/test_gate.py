@@ -60,6 +60,7 @@ async def test_the_bot_is_stopped_before_any_input_gets_through(bot, site, watch
     hold.let_go()
     await view.shows(gate="open", paused=True, driver="admin")
     assert (await click).code == "paused"
+    assert (await bot.call("browser_click", ref=page.ref("button"))).code == "paused"
 
 
 async def test_disabling_or_losing_the_connection_keeps_the_pause(bot, site, watch):
